@@ -7,7 +7,8 @@ from pathlib import Path
 from pathloom.loader.ids import is_label, parse_label
 from pathloom.loader.metadata import SAMPLE_COLUMN
 from pathloom.loader.numbers import NumberReader, is_number
-from pathloom.loader.table import Table, header_over, matches, named_columns
+from pathloom.loader.rows import matches
+from pathloom.loader.table import Table, header_over, named_columns
 from pathloom.model.errors import PathloomError, listing
 from pathloom.model.samples import IdKind
 

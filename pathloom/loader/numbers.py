@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pathloom.loader.table import Rows, Table, matches
+from pathloom.loader.rows import Rows, matches
+from pathloom.loader.table import Table
 from pathloom.model.arrays import Floats
 from pathloom.model.errors import PathloomError
 
@@ -38,17 +39,24 @@ class NumberReader:
         self._mark: str | None = None
         self.empty_cells = 0
 
-    def amounts(self, rows: Rows, columns: Sequence[int], header: Sequence[str]) -> Floats:
-        """Rows by columns of finite values that are not negative."""
-        cells = rows.column(*columns)
+    def plain(self, rows: Rows, columns: Sequence[int]) -> Floats | None:
+        """The cells, if all are numbers as programs write them. Threads may call this at once."""
+        return self._cast(rows.column(*columns))
+
+    def amounts(
+        self, rows: Rows, columns: Sequence[int], header: Sequence[str], plain: Floats | None = None
+    ) -> Floats:
+        """Rows by columns of finite values that are not negative, from `plain` if that is known."""
 
         def fault(at: int, problem: str) -> PathloomError:
             row, column = at // len(columns), columns[at % len(columns)]
             name = repr(header[column]) if header[column:] and header[column] else column + 1
-            value = cells[at].as_py()[:60]
+            value = rows.column(column)[row].as_py()[:60]
             return self._table.error(rows.lines[row], f"{value!r} in column {name} {problem}")
 
-        values = self.parse(cells, fault)
+        values = plain
+        if values is None or self._mark == ",":
+            values = self.parse(rows.column(*columns), fault)
         for bad, problem in (
             (~np.isfinite(values), "is not a finite number. Put a number there, 0 for absent."),
             (values < 0, "is negative. Give the values as measured, not logs or differences."),
@@ -59,17 +67,20 @@ class NumberReader:
 
     def parse(self, cells: pa.Array, fault: Callable[[int, str], PathloomError]) -> Floats:
         """Each cell's nearest float. `fault` makes the error for a cell and its problem."""
-        if self._mark != "," and self._table.separator != ";":
-            try:
-                return np.asarray(pc.cast(cells, pa.float64()))
-            except pa.ArrowInvalid:
-                pass
+        if self._mark != "," and (values := self._cast(cells)) is not None:
+            return values
         empty = pc.equal(cells, "")
         self.empty_cells += empty.true_count
         cells = pc.if_else(empty, "0", cells)
         mark = self._decimal_mark(cells, fault)
         plain = pc.replace_substring_regex(cells, _THOUSANDS[mark], "")
         return np.asarray(pc.cast(pc.replace_substring(plain, mark, "."), pa.float64()))
+
+    def _cast(self, cells: pa.Array) -> Floats | None:
+        try:
+            return None if self._table.separator == ";" else np.asarray(cells.cast(pa.float64()))
+        except pa.ArrowInvalid:
+            return None
 
     def _decimal_mark(self, cells: pa.Array, fault: Callable[[int, str], PathloomError]) -> str:
         fits = {mark: matches(cells, pattern) for mark, pattern in _NUMBER.items()}

@@ -1,33 +1,31 @@
 """The one table reader: a head to recognise a table by, and its rows in blocks.
 
-Every source is first turned into tab-separated text. Cells stay in Arrow arrays, so that a
-column nobody asks for costs no more than finding its tabs.
+Every source is first turned into tab-separated text.
 """
 
 import csv
 import io
 import re
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from pathloom.loader.excel import ZIP_SIGNATURE, sheet_text
+from pathloom.loader.rows import PADDING, Rows
 from pathloom.loader.text import BLOCK_CHARACTERS, UnrecognisedFileError, first_bytes, text_blocks
-from pathloom.model.arrays import Flags, Ints
 from pathloom.model.errors import PathloomError
+from pathloom.model.threads import bounded_map, thread_pool
+
+T = TypeVar("T")
 
 HEAD_ROWS = 1000
-_TAB, _NEWLINE, _SPACE, _QUOTE, _HASH = b'\t\n "#'
-_PADDING = '\t\n "\xa0'
+_THREADS = 2
+_TAB, _NEWLINE, _SPACE, _QUOTE = b'\t\n "'
 _COMMENT = re.compile(r'"?#(?!\d)|```')  # `#1` is a name
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -46,33 +44,6 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-@dataclass(frozen=True)
-class Rows:
-    """A block of rows. Row `i` is the `widths[i]` cells from `starts[i]`."""
-
-    lines: Ints
-    starts: Ints
-    widths: Ints
-    cells: pa.Array
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    def where(self, keep: Flags) -> "Rows":
-        return Rows(self.lines[keep], self.starts[keep], self.widths[keep], self.cells)
-
-    def column(self, *columns: int) -> pa.Array:
-        """The trimmed cells of some columns, row by row; empty where a row is too short."""
-        wanted = np.array(columns, dtype=np.int64)
-        empty = len(self.cells) - 1
-        places = self.starts[:, None] + wanted
-        if wanted.max() >= self.widths.min(initial=len(self.cells)):
-            places[wanted >= self.widths[:, None]] = empty
-        cells = pc.ascii_trim(pc.take(self.cells, places.ravel(), boundscheck=False), _PADDING[:-1])
-        is_ascii = np.frombuffer(cells.buffers()[2] or b"", np.uint8).max(initial=0) < 128
-        return cells if is_ascii else pc.utf8_trim(cells, _PADDING)
-
-
 class Table:
     """A text file, an Excel sheet or a DataFrame.
 
@@ -89,9 +60,9 @@ class Table:
         lines = self._first_lines()
         self.separator = separator or ("\t" if self._text else _separator(lines))
         self.first_text = "\n".join(lines)
-        tabbed = self._tabbed(self.first_text, strict=False).split("\n")
+        tabbed = self._tabbed(self.first_text.encode(), strict=False).decode().split("\n")
         rows = (
-            Row(number, [cell.strip(_PADDING) for cell in line.split("\t")])
+            Row(number, [cell.strip(PADDING) for cell in line.split("\t")])
             for number, line in enumerate(tabbed, start=1)
         )
         self.head = [row for row in rows if any(row.cells)]
@@ -106,25 +77,36 @@ class Table:
 
     def rows(self, start: int, stop_at: str | None = None) -> Iterator[Rows]:
         """Rows from line `start` up to a line that begins `stop_at`, less blanks and comments."""
-        blocks = self._rows(start, stop_at)
-        # The next block is read and split while the caller works on this one.
-        with closing(blocks), ThreadPoolExecutor(1) as thread:
-            coming = thread.submit(next, blocks, None)
-            while (rows := coming.result()) is not None:
-                coming = thread.submit(next, blocks, None)
-                yield rows
+        return self.mapped(lambda rows: rows, start, stop_at)
 
-    def _rows(self, start: int, stop_at: str | None) -> Generator[Rows]:
+    def mapped(self, work: Callable[[Rows], T], start: int, stop_at: str | None) -> Iterator[T]:
+        """What `work` makes of each block of those rows. It runs on several blocks at once."""
+
+        def split(block: tuple[bytes, int]) -> list[T]:
+            rows = Rows.of(self._tabbed(*block), block[1])
+            rows = rows.where(rows.lines >= start) if block[1] < start else rows
+            return [work(rows)] if len(rows) else []
+
+        # Once glibc has freed a buffer this large, it reuses the memory of smaller ones, rather
+        # than asking the system for new pages at every block.
+        np.empty(30_000_000, np.uint8)
+        with thread_pool(_THREADS) as pool:
+            yield from chain.from_iterable(
+                bounded_map(pool, split, self._numbered_blocks(stop_at), _THREADS)
+            )
+
+    def _numbered_blocks(self, stop_at: str | None) -> Iterator[tuple[bytes, int]]:
+        """Blocks of whole lines, each with the number of its first."""
         line = 1
         for block in self._blocks(BLOCK_CHARACTERS):
-            end = f"\n{block}".find(f"\n{stop_at}") if stop_at else -1
-            rows, count = _split(self._tabbed(block if end < 0 else block[:end], line=line), line)
-            rows = rows.where(rows.lines >= start) if line < start else rows
-            if len(rows):
-                yield rows
+            # Looking for one character is far quicker than looking for several.
+            could_stop = stop_at and stop_at[0] in block
+            end = f"\n{block}".find(f"\n{stop_at}") if could_stop else -1
+            content = (block if end < 0 else block[:end]).encode()
+            yield content, line
             if end >= 0:
                 return
-            line += count
+            line += int(np.count_nonzero(np.frombuffer(content, np.uint8) == _NEWLINE))
 
     def all_rows(self) -> list[Row]:
         """Every row of a small table, comments included, with quotes read strictly."""
@@ -157,17 +139,19 @@ class Table:
                 raise UnrecognisedFileError(f"{self.name} starts with no table. Check the file.")
         return lines
 
-    def _tabbed(self, text: str, line: int = 1, strict: bool = True) -> str:
+    def _tabbed(self, content: bytes, line: int = 1, strict: bool = True) -> bytes:
         # Annotators write lone quotes between tabs, where a quote never needs to hide anything.
         if self.separator == "\t":
-            return text
-        if '"' in text:
-            return self._unquoted(text, line, strict)
-        if self.separator == " ":
-            data = np.frombuffer(f"\n{text}".encode(), np.uint8)
+            return content
+        data, separator = np.frombuffer(b"\n" + content + b"\n", np.uint8), ord(self.separator)
+        if b'"' in content and _quotes_hide(data, separator):
+            return self._unquoted(content.decode(), line, strict).encode()
+        if separator == _SPACE:
             repeated = (data[1:] == _SPACE) & ((data[:-1] == _SPACE) | (data[:-1] == _NEWLINE))
-            text = data[1:][~repeated].tobytes().decode()
-        return text.replace("\t", " ").replace(self.separator, "\t")
+            data = data[np.append(True, ~repeated)]
+        # Tabs become spaces and separators tabs. Arithmetic is quicker than assigning by a mask.
+        to_tab = (data == separator) * np.uint8(separator - _TAB)
+        return bytes((data + (data == _TAB) * np.uint8(_SPACE - _TAB) - to_tab)[1:-1])
 
     def _unquoted(self, text: str, line: int, strict: bool) -> str:
         reader = csv.reader(
@@ -208,12 +192,6 @@ def header_over(header: Row, rows: Sequence[Row]) -> list[str]:
     return ["", *header.cells] if is_short and not header.is_comment else header.cells
 
 
-def matches(cells: pa.Array, pattern: str) -> Flags:
-    """Which cells are the pattern, in either case."""
-    found = pc.match_substring_regex(cells, f"^(?:{pattern})$", ignore_case=True)
-    return np.asarray(found, dtype=np.bool_)
-
-
 def _text_in_memory(source: Path | pd.DataFrame) -> str | None:
     if isinstance(source, Path):
         return sheet_text(source) if first_bytes(source).startswith(ZIP_SIGNATURE) else None
@@ -239,25 +217,9 @@ def _separator(lines: Sequence[str]) -> str:
     return " " if 2 * sum(" " in line.strip() for line in data) > len(data) else "\t"
 
 
-def _split(text: str, line: int) -> tuple[Rows, int]:
-    """The rows of tab-separated text, numbered from `line`, and its number of lines."""
-    content = text.encode() if text.endswith("\n") else f"{text}\n".encode()
-    data = np.frombuffer(content, np.uint8)
-    ends = np.flatnonzero(data - np.uint8(_TAB) <= _NEWLINE - _TAB)
-    # A cell keeps the tab that ends it, so no text is copied. One more, empty cell comes last.
-    offsets = np.zeros(len(ends) + 2, dtype=np.int32)
-    np.add(ends, 1, out=offsets[1:-1], casting="unsafe")
-    offsets[-1] = len(data)
-    cells = pa.StringArray.from_buffers(len(ends) + 1, pa.py_buffer(offsets), pa.py_buffer(content))
-    bounds = np.concatenate([[0], np.flatnonzero(data.take(ends) == _NEWLINE) + 1])
-    rows = Rows(np.arange(line, line + len(bounds) - 1), bounds[:-1], np.diff(bounds), cells)
-
-    line_starts = offsets.take(rows.starts)
-    first = data.take(line_starts)
-    keep = np.ones(len(rows), dtype=np.bool_)
-    if (first <= _QUOTE).any():
-        keep = np.maximum.reduceat(data, line_starts) > _QUOTE
-    doubtful = (first == _HASH) | (first == _QUOTE) | (first == ord("`"))
-    if doubtful.any():
-        keep[doubtful] &= ~matches(rows.where(doubtful).column(0), r"(#(\D.*)?|```.*)")
-    return rows if keep.all() else rows.where(keep), len(rows)
+def _quotes_hide(data: NDArray[np.uint8], separator: int) -> bool:
+    """Whether any quote does more than enclose a plain cell, which trimming would undo."""
+    ends = np.flatnonzero((data == separator) | (data == _NEWLINE))
+    opens, closes = data[1:].take(ends[:-1]) == _QUOTE, data.take(ends[1:] - 1) == _QUOTE
+    enclosed = opens & closes & (np.diff(ends) > 2)
+    return bool(2 * np.count_nonzero(enclosed) != np.count_nonzero(data == _QUOTE))

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pathloom.loader.numbers import NumberReader
-from pathloom.loader.table import Table, header_over, matches, named_columns
+from pathloom.loader.rows import matches
+from pathloom.loader.table import Table, header_over, named_columns
 from pathloom.loader.text import text_blocks
 from pathloom.model.errors import PathloomError, listing
 

@@ -87,7 +87,8 @@ def text_blocks(path: Path, size: int = BLOCK_CHARACTERS) -> Iterator[str]:
                         "characters. Check that it is a table with one row a line."
                     )
                 check_size(path, file.tell(), MAX_STREAMED_BYTES)
-                yield block + rest
+                block += rest
+                yield block
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 20) : error.end + 10]
             raise UnrecognisedFileError(f"{not_text}, near {near!r}. {remedy}") from None

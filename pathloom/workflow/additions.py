@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from pathloom.model.errors import PathloomError, listing
+from pathloom.model.threads import thread_pool
 from pathloom.report.folder import OutputFolder, Writer
 from pathloom.workflow.options import File
-from pathloom.workflow.parallel import thread_pool
 
 log = logging.getLogger(__name__)
 

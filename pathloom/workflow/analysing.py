@@ -23,12 +23,13 @@ from pathloom.model.options import AbundanceOptions, AnyOptions, ReactionOptions
 from pathloom.model.progress import Progress, silent
 from pathloom.model.results import Analysed, SampleResult
 from pathloom.model.samples import Sample
+from pathloom.model.threads import bounded_map, thread_pool
 from pathloom.report.notes import cautions, notes
 from pathloom.report.results import Results
 from pathloom.report.spool import Spool
 from pathloom.workflow.connection import connect
 from pathloom.workflow.options import SettingOptions, check_names, pick
-from pathloom.workflow.parallel import WRITERS, bounded_map, spread, thread_count, thread_pool
+from pathloom.workflow.parallel import WRITERS, spread, thread_count
 from pathloom.workflow.plan import OPTIONS, Plan, stored_options
 from pathloom.workflow.settings import read_changes, with_changes
 from pathloom.workflow.studies import existing_samples, existing_study

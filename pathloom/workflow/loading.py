@@ -21,12 +21,13 @@ from pathloom.model.errors import PathloomError, listing
 from pathloom.model.progress import Progress, silent
 from pathloom.model.samples import IdKind, Plain, Sample
 from pathloom.model.study import Study
+from pathloom.model.threads import bounded_map, thread_pool
 from pathloom.workflow.batch import Batch, usable
 from pathloom.workflow.connection import connect
 from pathloom.workflow.inputs import Inputs, read_inputs
 from pathloom.workflow.inspection import Inspection
 from pathloom.workflow.options import SampleOptions, SettingOptions, Sources, check_names
-from pathloom.workflow.parallel import WRITERS, bounded_map, thread_pool
+from pathloom.workflow.parallel import WRITERS
 from pathloom.workflow.settings import with_changes
 from pathloom.workflow.studies import existing_study
 from pathloom.workflow.view import View

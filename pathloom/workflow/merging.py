@@ -21,6 +21,7 @@ from pathloom.model.errors import PathloomError, listing
 from pathloom.model.progress import Progress, silent
 from pathloom.model.results import Analysed
 from pathloom.model.study import Study
+from pathloom.model.threads import bounded_map, thread_pool
 from pathloom.report.archive import read_archive
 from pathloom.report.folder import OutputFolder
 from pathloom.report.record import recorded_study
@@ -29,7 +30,7 @@ from pathloom.workflow.connection import connect
 from pathloom.workflow.curating import add_edits
 from pathloom.workflow.loading import IDENTICAL, admit, choose_study, count_outcomes, outcome_table
 from pathloom.workflow.options import File, pick
-from pathloom.workflow.parallel import WRITERS, bounded_map, thread_pool
+from pathloom.workflow.parallel import WRITERS
 from pathloom.workflow.plan import OPTIONS
 from pathloom.workflow.reference import current_reference
 from pathloom.workflow.view import View, stored_edits

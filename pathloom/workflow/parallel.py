@@ -1,20 +1,18 @@
-"""Work on many samples at once, with only a few of them in memory."""
+"""Where the work on samples runs: in local threads, or on a Dask cluster."""
 
 import os
 import pickle
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent import futures
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
 import psutil
 
 from pathloom.model.errors import PathloomError
+from pathloom.model.threads import Workers, bounded_map, thread_pool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,7 +20,6 @@ R = TypeVar("R")
 WRITERS = 2
 """Transactions that are open at once. More would only wait for each other's locks."""
 
-_AHEAD = 4
 _CONNECT_SECONDS = 10
 
 
@@ -36,51 +33,6 @@ def thread_count(threads: int | None) -> int:
     if threads < 1:
         raise PathloomError(f"The option threads must be at least 1, not {threads}.")
     return threads
-
-
-@contextmanager
-def thread_pool(threads: int, *, wait: bool = True) -> Iterator[Executor]:
-    """Threads suffice, as the kernels release the interpreter lock.
-
-    An error drops queued work and, without `wait`, abandons the work that has begun.
-    """
-    pool = ThreadPoolExecutor(threads)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(wait, cancel_futures=True)
-
-
-@dataclass(frozen=True)
-class Workers:
-    """Something that takes items, and how many of them it can work on at present."""
-
-    submit: Callable[[Any], Future[Any]]
-    count: Callable[[], int]
-
-    def map(self, items: Iterable[Any]) -> Iterator[Any]:
-        """Results in order, taking items only fast enough to keep the workers busy."""
-        pending: deque[Future[Any]] = deque()
-        for item in items:
-            pending.append(self.submit(item))
-            while pending and (pending[0].done() or len(pending) > _AHEAD * self.count()):
-                yield _awaited(pending.popleft())
-        while pending:
-            yield _awaited(pending.popleft())
-
-
-def _awaited(future: Future[R]) -> R:
-    """Wake now and then, or a Ctrl-C that reaches another thread would never be seen."""
-    while not futures.wait([future], timeout=0.2).done:
-        pass
-    return future.result()
-
-
-def bounded_map(
-    pool: Executor, function: Callable[[T], R], items: Iterable[T], workers: int
-) -> Iterator[R]:
-    """`Workers.map` on a pool of this many threads."""
-    return Workers(lambda item: pool.submit(function, item), lambda: workers).map(items)
 
 
 def spread(

@@ -7,6 +7,7 @@ from typing import Any
 
 from pathloom.model.errors import PathloomError
 from pathloom.model.progress import Progress, silent
+from pathloom.model.threads import thread_pool
 from pathloom.report.comparison import COMPARISON_FILES, comparison_writers
 from pathloom.report.findings import Findings
 from pathloom.report.folder import OutputFolder, Writer
@@ -17,7 +18,6 @@ from pathloom.workflow.comparing import comparison_record
 from pathloom.workflow.findings import findings_of
 from pathloom.workflow.options import File
 from pathloom.workflow.overview import overview
-from pathloom.workflow.parallel import thread_pool
 
 log = logging.getLogger(__name__)
 

@@ -19,6 +19,7 @@ from pathloom.model.options import AbundanceOptions, ReactionOptions
 from pathloom.model.progress import Progress, silent
 from pathloom.model.samples import OWN_PROPERTIES
 from pathloom.model.study import Study
+from pathloom.model.threads import thread_pool
 from pathloom.report.archive import ARCHIVE, read_archive
 from pathloom.report.comparison import COMPARISON_FILES
 from pathloom.report.findings import Findings
@@ -41,7 +42,6 @@ from pathloom.workflow.options import (
     as_sources,
     check_names,
 )
-from pathloom.workflow.parallel import thread_pool
 from pathloom.workflow.plan import Plan
 from pathloom.workflow.reference import current_reference
 from pathloom.workflow.reporting import report_files

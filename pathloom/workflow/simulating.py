@@ -22,11 +22,12 @@ from pathloom.model.edits import EditKind
 from pathloom.model.errors import PathloomError
 from pathloom.model.options import AbundanceOptions
 from pathloom.model.progress import Progress, silent
+from pathloom.model.threads import bounded_map, thread_pool
 from pathloom.report.evaluation import Evaluation
 from pathloom.report.folder import OutputFolder, Writer
 from pathloom.report.tsv import write_tsv
 from pathloom.workflow.options import PAPER_MARKER_SET, File, pick
-from pathloom.workflow.parallel import bounded_map, thread_count, thread_pool
+from pathloom.workflow.parallel import thread_count
 from pathloom.workflow.reference import current_reference
 
 log = logging.getLogger(__name__)

@@ -143,7 +143,7 @@ def test_taxon_rows_are_kept_apart_from_totals(read, values):
         )
     )
     assert (samples.unit, values(samples)) == ("rpk", {"A": {"K00001": 10, "K00002": 3}})
-    assert samples.taxa.to_numpy().tolist() == [
+    assert sorted(samples.taxa.to_numpy().tolist()) == [
         ["A", "K00001", "g__X", 7],
         ["A", "K00002", "g__X", 1],
         ["A", "K00002", "g__Y", 2],
@@ -164,7 +164,7 @@ def test_taxon_rows_are_kept_apart_from_totals(read, values):
 def test_predicted_contributions_add_up(read, values, content):
     samples = read(content)
     assert (samples.unit, samples.predicted, values(samples)) == ("rpk", True, {"A": {"K00001": 5}})
-    assert samples.taxa["value"].tolist() == [2, 3]
+    assert sorted(samples.taxa["value"]) == [2, 3]
 
 
 def test_genomes_are_pooled_as_taxa_or_made_samples(read, values, caplog):

@@ -7,7 +7,8 @@ from contextlib import ExitStack
 import pytest
 
 import pathloom
-from pathloom.workflow.parallel import bounded_map, dask_client, thread_pool
+from pathloom.model.threads import bounded_map, thread_pool
+from pathloom.workflow.parallel import dask_client
 
 
 def test_results_keep_their_order_and_few_items_are_taken_ahead():

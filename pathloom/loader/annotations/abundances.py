@@ -10,7 +10,8 @@ from pathloom.loader.annotations.formats import NOT_A_SAMPLE, TOTAL
 from pathloom.loader.annotations.layout import Layout, check_distinct, file_sample
 from pathloom.loader.annotations.tally import Tally
 from pathloom.loader.numbers import NumberReader
-from pathloom.loader.table import Rows, matches, named_columns
+from pathloom.loader.rows import Rows, matches
+from pathloom.loader.table import named_columns
 from pathloom.model.arrays import Floats, Ints
 from pathloom.model.errors import listing
 from pathloom.model.samples import Samples
@@ -28,11 +29,15 @@ class Values:
         if not layout.transposed:
             check_distinct(layout.table.name, list(layout.values.values()))
 
-    def of(self, rows: Rows) -> Floats:
+    def plain(self, rows: Rows) -> Floats | None:
+        """What threads can do of `of` ahead of it."""
+        return self._numbers.plain(rows, list(self._layout.values))
+
+    def of(self, rows: Rows, plain: Floats | None = None) -> Floats:
         """Rows by columns."""
         columns = list(self._layout.values)
         self._layout.check_complete(rows, max(columns))
-        return self._numbers.amounts(rows, columns, self._layout.header)
+        return self._numbers.amounts(rows, columns, self._layout.header, plain)
 
     def report(self) -> None:
         """Say what was not taken at face value."""
@@ -74,7 +79,7 @@ def _add_id_rows(layout: Layout, values: Values, tally: Tally) -> None:
     heading = layout.header[layout.columns[tally.kind]] if layout.header else ""
     is_wide = "sample" not in layout.columns and "taxon" not in layout.columns
     seen = np.zeros(0, dtype=np.int64)
-    for rows in layout.rows():
+    for rows, plain in layout.mapped(lambda rows: (rows, values.plain(rows))):
         labels = layout.cells(rows, tally.kind)
         shares = tally.shares(labels, labels=True)
         if heading and heading in tally.left_out and is_wide:
@@ -83,10 +88,12 @@ def _add_id_rows(layout: Layout, values: Values, tally: Tally) -> None:
         known = shares.sizes > 0
         tally.rows_read += len(rows)
         tally.rows_recognised += int(known.sum())
-        rows, shares = rows.where(known), shares.take(known)
+        if not known.all():
+            plain = None if plain is None else plain.reshape(len(rows), -1)[known].ravel()
+            rows, shares = rows.where(known), shares.take(known)
         if "taxon" in layout.columns:
             shares = replace(shares, taxa=tally.taxa.of_cells(layout.cells(rows, "taxon")))
-        tally.add(shares, sample_codes(layout, rows, tally), values.of(rows))
+        tally.add(shares, sample_codes(layout, rows, tally), values.of(rows, plain))
         counts = np.bincount(
             shares.matrix[shares.taxa == 0].indices, minlength=len(tally.ids.names)
         )

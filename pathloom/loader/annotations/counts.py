@@ -13,12 +13,13 @@ from scipy.sparse import csr_array, vstack
 from pathloom.loader.annotations.abundances import Values
 from pathloom.loader.annotations.blast import hit_counts
 from pathloom.loader.annotations.formats import NOT_A_FUNCTION
-from pathloom.loader.annotations.genes import Genes, gene_keys
+from pathloom.loader.annotations.genes import Genes
+from pathloom.loader.annotations.keys import KeyIndex, Keys, gene_keys
 from pathloom.loader.annotations.layout import Layout, file_sample
 from pathloom.loader.annotations.options import ReadOptions
 from pathloom.loader.annotations.tally import Shares, Tally
 from pathloom.loader.annotations.tools import BLAST
-from pathloom.loader.table import matches
+from pathloom.loader.rows import Rows, matches
 from pathloom.model.arrays import Floats, Texts
 from pathloom.model.errors import PathloomError
 from pathloom.model.samples import Samples
@@ -36,19 +37,20 @@ def join_counts(layout: Layout, genes: Genes, options: ReadOptions) -> Samples:
     matched = np.zeros(len(genes.keys), dtype=np.bool_)
     total = joined = 0.0
     example = ""
-    for names, values in _counts(layout, options):
+    index = KeyIndex(genes.keys)
+    for names, keys, values in _counts(layout, options):
         example = example or names[0].as_py()
-        found, places = genes.find(gene_keys(names, tally.source))
+        found, places = index.find(keys)
         matched[places] = True
         shares = genes.shares(places)
         old = shares.matrix
         new = np.unique(old.indices[codes[old.indices] < 0])
         codes[new] = tally.ids.of(ids[code] for code in new)
         matrix = csr_array((old.data, codes[old.indices], old.indptr), shape=old.shape)
-        tally.add(Shares(matrix, shares.taxa), samples, values[found])
+        tally.add(Shares(matrix, shares.taxa), samples, own := values.compress(found, axis=0))
         tally.rows_read += len(names)
         tally.rows_recognised += len(places)
-        total, joined = total + values.sum(), joined + values[found].sum()
+        total, joined = total + values.sum(), joined + own.sum()
     if not matched.any():
         raise PathloomError(
             f"No gene of {tally.source}, such as {example!r}, has a {tally.kind} in "
@@ -70,7 +72,7 @@ def join_counts(layout: Layout, genes: Genes, options: ReadOptions) -> Samples:
 def read_counts(layout: Layout, options: ReadOptions) -> Samples:
     """The counts by gene, which show what a file is but cannot be analysed."""
     blocks, parts = [], [csr_array((0, len(_names(layout))))]
-    for genes, values in _counts(layout, options):
+    for genes, _, values in _counts(layout, options):
         blocks.append(genes)
         parts.append(csr_array(values))
     by_row = vstack(parts, format="csr")
@@ -111,15 +113,20 @@ def _names(layout: Layout) -> list[str]:
     return list(layout.values.values()) or [file_sample(layout.table)]
 
 
-def _counts(layout: Layout, options: ReadOptions) -> Iterator[tuple[pa.Array, Floats]]:
-    """Blocks of genes with their values, genes by samples."""
+def _counts(layout: Layout, options: ReadOptions) -> Iterator[tuple[pa.Array, Keys, Floats]]:
+    """Blocks of genes with their keys and their values, genes by samples."""
     if layout.format is BLAST:
         yield from hit_counts(layout, options)
         return
     values = Values(layout)
-    for rows in layout.rows():
+
+    def block(rows: Rows) -> tuple[Rows, pa.Array, Keys, Floats | None]:
         genes = layout.cells(rows, "gene")
-        is_gene = ~matches(genes, f"|{NOT_A_FUNCTION}")
-        if is_gene.any():
-            yield genes.filter(is_gene), values.of(rows.where(is_gene))
+        if (no_gene := matches(genes, f"|{NOT_A_FUNCTION}")).any():
+            rows, genes = rows.where(~no_gene), genes.filter(~no_gene)
+        return rows, genes, gene_keys(genes, layout.source), values.plain(rows)
+
+    for rows, genes, keys, plain in layout.mapped(block):
+        if rows:
+            yield genes, keys, values.of(rows, plain)
     values.report()

@@ -21,7 +21,9 @@ class Format:
         mark: A pattern that must be somewhere near the top of the file.
         version: A pattern whose group, if it is near the top, completes the name.
         columns: The column of each role: `gene`, `KO`, `EC`, `value`, `sample`, `taxon`, `filter`.
-        within: For a role whose cell holds more, patterns to try, with the group `it`.
+        within: For a role whose cell holds more, a pattern with the group `it`.
+        attributes: For a role whose cell is GFF attributes, their names, each with any such
+            pattern. A gene is the first that a row has, and ids are taken from all.
         keep: Patterns for the `filter` cell of the rows that count; the first to give ids wins.
         samples: A pattern for the names of columns of values; its group is the sample's name.
         gene_kind: What the `gene` column names.
@@ -34,7 +36,8 @@ class Format:
     mark: str = ""
     version: str = ""
     columns: Mapping[str, Column] = field(default_factory=dict)
-    within: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    within: Mapping[str, str] = field(default_factory=dict)
+    attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     keep: tuple[str, ...] = (".*",)
     samples: str = ""
     unit: Unit | None = None

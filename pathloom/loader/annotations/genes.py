@@ -4,7 +4,8 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,37 +15,20 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from pathloom.loader.annotations.abundances import Values
+from pathloom.loader.annotations.attributes import Attributes
+from pathloom.loader.annotations.keys import Keys, gene_keys, has_repeats, key_order, within_samples
 from pathloom.loader.annotations.layout import Layout, file_sample
 from pathloom.loader.annotations.tally import Codes, Shares, Tally
-from pathloom.loader.table import Rows
-from pathloom.model.arrays import Flags, Ints
+from pathloom.loader.rows import Rows
+from pathloom.model.arrays import Ints
 from pathloom.model.errors import PathloomError, listing
-from pathloom.model.samples import Samples
+from pathloom.model.samples import IdKind, Samples
 from pathloom.model.units import Unit
 
 logger = logging.getLogger(__name__)
 
-MAX_GENE_BYTES = 1024
 MAX_IDS_OF_A_GENE = 100
 _GENOME_PREFIX = r"^(?P<it>.+?)(?:~|[-_|](?:scaffold|contig|NODE|k\d+)_?\d)"
-_WORD_WEIGHTS = pd.util.hash_array(np.arange(1, MAX_GENE_BYTES // 8 + 1)) | np.uint64(1)
-
-
-def gene_keys(genes: pa.Array, source: str) -> NDArray[np.uint64]:
-    """A 64-bit hash of each id, which takes a fraction of the memory and time of the text.
-
-    Among ten million genes, two share a hash in about three files of a million.
-    """
-    longest = pc.max(pc.binary_length(genes)).as_py() or 1
-    if longest > MAX_GENE_BYTES:
-        raise PathloomError(
-            f"{source} has an id beyond the limit of {MAX_GENE_BYTES:,} bytes. Shorten its ids."
-        )
-    width = -(-longest // 8)
-    padded = pc.ascii_rpad(genes, 8 * width, "\0")
-    words = np.frombuffer(padded.buffers()[2], np.uint64, len(genes) * width)
-    # A word of padding hashes to 0, so a key does not depend on the longest id beside it.
-    return pd.util.hash_array(words).reshape(-1, width) @ _WORD_WEIGHTS[:width]
 
 
 @dataclass(frozen=True)
@@ -59,7 +43,7 @@ class Genes:
     """
 
     tally: Tally
-    keys: NDArray[np.uint64]
+    keys: Keys
     id_sets: csr_array
     facts: dict[str, NDArray[Any]]
 
@@ -70,26 +54,24 @@ class Genes:
 
     def sorted(self) -> "Genes":
         """The genes in the order of their keys."""
-        order = self.keys.argsort()
-        facts = {name: column[order] for name, column in self.facts.items()}
-        return replace(self, keys=self.keys[order], facts=facts)
-
-    def find(self, keys: NDArray[np.uint64]) -> tuple[Flags, Ints]:
-        """Which keys are among the sorted genes, and the places of those that are."""
-        order = keys.argsort()  # sorted look-ups stay in the processor's cache
-        places = np.empty(len(keys), dtype=np.int64)
-        places[order] = self.keys.searchsorted(keys[order]).clip(max=len(self.keys) - 1)
-        found = self.keys[places] == keys
-        return found, places[found]
+        order = key_order(self.keys)
+        facts = {name: column.take(order) for name, column in self.facts.items()}
+        return replace(self, keys=self.keys.take(order), facts=facts)
 
 
-def read_genes(layout: Layout, tally: Tally, per_genome: bool = False) -> Genes:
-    """Read a gene annotation. A gene that is listed again with the same id has it once."""
+def read_genes(
+    layout: Layout, tally: Tally, per_genome: bool = False, *, ordered: bool = False
+) -> Genes:
+    """Read a gene annotation. A gene that is listed again with the same id has it once.
+
+    The genes are in the order of their keys if that is asked for.
+    """
     genes = _genes_by_row(_with_genome_prefixes(layout, per_genome), tally)
-    if _has_repeats(genes.keys):  # a gene's rows are mostly adjacent, which spares the sorting
+    if has_repeats(genes.keys):  # a gene's rows are mostly adjacent, which spares the sorting
         genes = _united(genes)
-    if _has_repeats(np.sort(genes.keys)):
+    if ordered or has_repeats(np.sort(genes.keys)):
         genes = genes.sorted()
+    if has_repeats(genes.keys):
         genes = _united(genes)
     if (most := np.diff(genes.id_sets.indptr).max(initial=0)) > MAX_IDS_OF_A_GENE:
         raise PathloomError(
@@ -97,10 +79,6 @@ def read_genes(layout: Layout, tally: Tally, per_genome: bool = False) -> Genes:
             f"If so, head the columns 'sample' and '{tally.kind}'."
         )
     return genes
-
-
-def _has_repeats(keys: NDArray[np.uint64]) -> bool:
-    return bool((keys[1:] == keys[:-1]).any())
 
 
 def _genes_by_row(layout: Layout, tally: Tally) -> Genes:
@@ -140,8 +118,9 @@ def count_genes(layout: Layout, tally: Tally, per_genome: bool) -> Samples:
         tally.samples.of(genomes if by_genome else [file_sample(layout.table)])
     counts = np.ones(1) if per_genome else genes.facts.get("value", np.ones(1))
     if list(genes.facts) == ["id_set"]:  # genes differ in nothing else, so count them by set
-        counts = np.bincount(genes.facts["id_set"]).astype(np.float64)
-        genes = replace(genes, facts={"id_set": np.arange(len(counts))})
+        by_set = np.bincount(genes.facts["id_set"], minlength=genes.id_sets.shape[0])
+        together = csr_array((by_set @ genes.id_sets)[None])
+        genes = replace(genes, id_sets=together, facts={"id_set": np.zeros(1, np.int64)})
     total = len(genes.facts.get("id_set", ()))
     for start in range(0, total, 500_000):
         some = np.arange(start, min(start + 500_000, total))
@@ -162,31 +141,57 @@ def count_genes(layout: Layout, tally: Tally, per_genome: bool) -> Samples:
     return tally.result(replace(layout.format, unit=unit))
 
 
+class _Block(NamedTuple):
+    """A block's rows, those that may have an id, their genes' keys, and their cells by role."""
+
+    everything: Rows
+    rows: Rows
+    keys: Keys
+    cells: dict[str, pa.Array]
+
+
+def _block(layout: Layout, kind: IdKind, keep: str, everything: Rows) -> _Block:
+    rows = layout.kept(everything, keep)
+    named = layout.format.attributes
+    attributes = Attributes(rows, layout.columns[kind]) if named and rows else None
+    ids = attributes.all(named[kind]) if attributes else layout.cells(rows, kind)
+    filled = np.asarray(pc.binary_length(ids)) > 1  # `-` is empty too
+    rows, ids = rows.where(filled), pc.dictionary_encode(ids)
+    ids = ids if filled.all() else ids.filter(filled)
+    if attributes:
+        genes = attributes.first(named["gene"]).filter(filled)
+    else:
+        genes = layout.cells(rows, "gene")
+    keys = gene_keys(genes, layout.source)
+    unnamed = keys == 0  # each such row is a gene of its own
+    keys[unnamed] = pd.util.hash_array(rows.lines[unnamed])
+    roles = layout.columns.keys() & {"taxon", "sample"}
+    cells = {role: layout.cells(rows, role) for role in roles}
+    return _Block(everything, rows, keys, {"ids": ids, **cells})
+
+
 def _annotated_rows(layout: Layout, tally: Tally, keep: str) -> Iterator[dict[str, NDArray[Any]]]:
     """For each block, the key and the facts of each row that has an id."""
     values = Values(layout)
     last: Rows | None = None
-    for last in layout.rows():
+    for last, rows, keys, cells in layout.mapped(partial(_block, layout, tally.kind, keep)):
         tally.rows_read += len(last)
-        rows = layout.kept(last, keep)
-        sets = tally.text_codes(layout.cells(rows, tally.kind), labels=False)
-        if not (has_ids := (tally.text_shares.sizes > 0)[sets]).all():
-            rows, sets = rows.where(has_ids), sets[has_ids]
-        if not rows:
+        texts = tally.text_codes(cells["ids"].dictionary, labels=False).astype(np.int32)
+        sets = texts.take(np.asarray(cells["ids"].indices))
+        has_ids = (tally.text_shares.sizes > 0).take(sets)
+        if not has_ids.any():
             continue
+        if not has_ids.all():
+            rows, keys, sets = rows.where(has_ids), keys[has_ids], sets[has_ids]
+            cells = {role: own.filter(has_ids) for role, own in cells.items()}
         tally.rows_recognised += len(rows)
-        names = layout.cells(rows, "gene")
-        keys = gene_keys(names, tally.source)
-        unnamed = keys == 0  # each such row is a gene of its own
-        keys[unnamed] = rows.lines[unnamed]
-        facts: dict[str, NDArray[Any]] = {"id_set": sets.astype(np.int32)}
+        facts: dict[str, NDArray[Any]] = {"id_set": sets}
         for role, codes, blank in ("taxon", tally.taxa, "unbinned"), ("sample", tally.samples, ""):
-            if role in layout.columns:
-                cells = layout.cells(rows, role)
-                cells = pc.if_else(pc.equal(cells, ""), blank or file_sample(layout.table), cells)
-                facts[role] = codes.of_cells(cells).astype(np.int32)
-        if "sample" in facts:  # assemblies reuse each other's gene ids
-            keys += facts["sample"].astype(np.uint64) * _WORD_WEIGHTS[-1]
+            if role in cells:
+                found = codes.of_cells(cells[role], blank or file_sample(layout.table))
+                facts[role] = found.astype(np.int32)
+        if "sample" in facts:
+            keys = within_samples(keys, facts["sample"])
         if layout.values:
             facts["value"] = values.of(rows)[:, 0]
         yield {"key": keys, **facts}
@@ -197,7 +202,7 @@ def _annotated_rows(layout: Layout, tally: Tally, keep: str) -> Iterator[dict[st
 
 def _with_genome_prefixes(layout: Layout, per_genome: bool) -> Layout:
     """Take genomes from gene ids such as `bin3_scaffold_7_2`, where no column names them."""
-    if "taxon" in layout.columns or "gene" in layout.format.within:
+    if "taxon" in layout.columns or layout.format.attributes:
         return layout
     rows = [row for row in layout.table.body if row.line >= layout.start]
     if "filter" in layout.columns:
@@ -207,5 +212,5 @@ def _with_genome_prefixes(layout: Layout, per_genome: bool) -> Layout:
     prefixes = {match["it"] for match in found if match}
     if not all(found) or len(prefixes) < (1 if per_genome else 2):
         return layout
-    form = replace(layout.format, within={**layout.format.within, "taxon": (_GENOME_PREFIX,)})
+    form = replace(layout.format, within={**layout.format.within, "taxon": _GENOME_PREFIX})
     return replace(layout, format=form, columns={**layout.columns, "taxon": layout.columns["gene"]})

@@ -5,31 +5,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pathloom.loader.annotations import formats
+from pathloom.loader.annotations.columns import (
+    KEY,
+    header_row,
+    id_columns,
+    numeric_columns,
+    value_columns,
+)
 from pathloom.loader.annotations.formats import Format
 from pathloom.loader.annotations.layout import Layout, file_sample, sample_names
 from pathloom.loader.annotations.tools import WIDE_DIALECTS
 from pathloom.loader.ids import FUNCTION_KINDS, is_label
-from pathloom.loader.numbers import MISSING, is_number
+from pathloom.loader.numbers import is_number
 from pathloom.loader.table import HEAD_ROWS, Row, Table, header_over, named_columns
 from pathloom.loader.text import UnrecognisedFileError
 from pathloom.model.errors import PathloomError
 from pathloom.model.samples import IdKind
 from pathloom.model.units import Unit
 
-# A column of these is a sample with bad values, to be refused rather than passed over.
-_FAILED_NUMBER = re.compile(
-    rf"{MISSING}|true|false|yes|no|-?inf(inity)?|#.*|[<>~$]? ?-?[\d.,]+ ?(%|[a-z]*)", re.IGNORECASE
-)
-_VERDICTS = {"true", "false", "yes", "no", "na", "nan"}
 _OF_A_GENE = f"{formats.SCORE}|{formats.POSITION}"
-_KEY = f"{formats.ID}|{formats.GENE}"
 
 
 def guess_layout(table: Table) -> Layout:
     """Tell apart tables by id, tables by sample, long tables, gene tables and lists."""
     if layout := _samples_as_rows(table):
         return layout
-    ids = _id_columns(table.body)
+    ids = id_columns(table.body)
     if not ids:
         try:
             return _gene_counts(table)
@@ -39,7 +40,7 @@ def guess_layout(table: Table) -> Layout:
     data = [
         row for row in table.body if any(is_label(row.cell(key), kind) for kind in FUNCTION_KINDS)
     ]
-    top = _header_row(table, data, key)
+    top = header_row(table, data, key)
     if top is None:
         return _without_header(table, ids, data)
     header = header_over(top, data)
@@ -80,72 +81,12 @@ def _samples_as_rows(table: Table) -> Layout | None:
     return None
 
 
-def _id_columns(rows: Sequence[Row]) -> dict[str, int]:
-    """For KOs and EC numbers, the column in which they are commonest."""
-    columns: dict[str, int] = {}
-    width = max((len(row.cells) for row in rows), default=0)
-    places = [at for at in range(width) if at < 40 or at >= width - 10]
-    for kind in FUNCTION_KINDS:
-        cells = {at: [row.cell(at) for row in rows] for at in places}
-        counts = {
-            at: sum(is_label(cell, kind) for cell in column if len(cell) > 5)
-            for at, column in cells.items()
-        }
-        if any(counts.values()):
-            columns[kind.value] = key = max(counts, key=counts.__getitem__)
-            # Above the first KO, what looks like an EC number may be a sample's name.
-            rows = rows[[is_label(cell, kind) for cell in cells[key]].index(True) :]
-    return columns
-
-
-def _numeric_columns(data: Sequence[Row], taken: Sequence[int]) -> list[int]:
-    width = max(len(row.cells) for row in data)
-    return [
-        at
-        for at in range(width)
-        if at not in taken
-        and any(is_number(cell := row.cell(at)) or cell.lower() in _VERDICTS for row in data)
-    ]
-
-
-def _header_row(table: Table, data: Sequence[Row], key: int) -> Row | None:
-    """The header among titles, rows of groups or units, and data such as UNMAPPED."""
-    numeric = _numeric_columns(data, [key])
-    needed = numeric or [key]
-
-    def merit(row: Row) -> tuple[bool, ...]:
-        names = [row.cell(at) for at in numeric]
-        return (
-            bool(named_columns([row.cell(key)], _KEY)),
-            not all(map(is_number, filter(None, names))),
-            len(set(names)) == len(names),
-            not row.is_comment,
-            bool(row.cell(key)),
-        )
-
-    def could_be(row: Row) -> bool:
-        header = header_over(row, data)
-        filled = sum(bool(header[at]) for at in needed if at < len(header))
-        if re.fullmatch(formats.NOT_A_FUNCTION, row.cell(key), re.IGNORECASE):
-            return False
-        if not numeric:
-            return bool(named_columns(header[key : key + 1], _KEY))
-        return 2 * filled >= len(needed) and not (row.is_comment and len(row.cells) == 1)
-
-    above = [row for row in table.head if row.line < data[0].line][:100]
-    ranked = sorted(filter(could_be, above), key=merit, reverse=True)
-    if len(ranked) > 1 and merit(ranked[0]) == merit(ranked[1]) and merit(ranked[0])[1]:
-        problem = f"this row and line {ranked[0].line} could both be the header. Remove one."
-        raise table.error(ranked[1].line, problem)
-    return ranked[0] if ranked else None
-
-
 def _without_header(table: Table, ids: dict[str, int], data: Sequence[Row]) -> Layout:
     key = next(iter(ids.values()))
     kind = IdKind(next(iter(ids)))
     width = max(len(row.cells) for row in data)
     others = [at for at in range(width) if at != key and any(row.cell(at) for row in data)]
-    numeric = _numeric_columns(data, [key])
+    numeric = numeric_columns(data, [key])
     start = data[0].line
     if all(is_label(cell, kind) for row in data for cell in row.cells if cell):
         side_by_side = dict.fromkeys(range(width), "") if others else {}
@@ -178,7 +119,7 @@ def _with_header(
     table: Table, top: Row, header: Sequence[str], ids: dict[str, int], data: Sequence[Row]
 ) -> Layout:
     columns = dict(ids)
-    numeric = _numeric_columns(data, list(ids.values()))
+    numeric = numeric_columns(data, list(ids.values()))
     has_value = bool(named_columns(header, formats.VALUE))
     roles = {
         "gene": formats.GENE,
@@ -191,7 +132,7 @@ def _with_header(
             is_key = at not in numeric or has_value or at < min(ids.values())
             if is_key and at not in columns.values():
                 columns.setdefault(role, at)
-    values, ignored = _value_columns(table, top, header, data, list(columns.values()))
+    values, ignored = value_columns(table, top, header, data, list(columns.values()))
     layout = Layout(table, Format("long-table"), top.line + 1, header, columns, values)
     layout = replace(layout, ignored=ignored)
     if "gene" in columns and (not values or named_columns(header, _OF_A_GENE)):
@@ -241,38 +182,12 @@ def _check_not_long(layout: Layout, data: Sequence[Row]) -> None:
             raise layout.table.error(layout.start - 1, problem)
 
 
-def _value_columns(
-    table: Table, top: Row, header: Sequence[str], data: Sequence[Row], taken: Sequence[int]
-) -> tuple[dict[int, str], list[str]]:
-    """The columns of values by position, and the names of those that hold something else."""
-    described = set(named_columns(header, formats.NOT_A_SAMPLE))
-    values: dict[int, str] = {}
-    for at, name in enumerate(header):
-        if at in taken or at in described:
-            continue
-        if not name:
-            if at > min(taken) and any(is_number(row.cell(at)) for row in data):
-                raise table.error(top.line, f"column {at + 1} has values but no name. Name it.")
-        elif len(data) == 1 or not any(row.cell(at) for row in data) or _is_values(data, at):
-            values[at] = name
-    totals = [at for at in named_columns(header, formats.TOTAL) if at in values]
-    if len(totals) < len(values):
-        values = {at: name for at, name in values.items() if at not in totals}
-    used = {*taken, *values}
-    return values, [name for at, name in enumerate(header) if name and at not in used]
-
-
-def _is_values(data: Sequence[Row], column: int) -> bool:
-    cells = [cell for row in data if (cell := row.cell(column))]
-    return any(map(is_number, cells)) or all(map(_FAILED_NUMBER.fullmatch, cells))
-
-
 def _gene_counts(table: Table) -> Layout:
     """A table of numbers whose rows are not functions, and so may be genes."""
-    keys = ((row, at) for row in table.head[:30] for at in named_columns(row.cells, _KEY))
+    keys = ((row, at) for row in table.head[:30] for at in named_columns(row.cells, KEY))
     top, key = next(keys, (None, 0))
     rows = [row for row in table.body if not top or row.line > top.line]
-    numeric = _numeric_columns(rows[len(rows) // 2 :], [key]) if rows else []
+    numeric = numeric_columns(rows[len(rows) // 2 :], [key]) if rows else []
     data = [row for row in rows if numeric and is_number(row.cell(numeric[0])) and row.cell(key)]
     if not data:
         start = " ".join((table.body or table.head)[0].cells)[:60]
@@ -282,7 +197,7 @@ def _gene_counts(table: Table) -> Layout:
             f"{table.name} {what}; it starts {start!r}. "
             "Give an annotator's output, or a table of KOs (such as K00001) by samples."
         )
-    form, top = Format("gene-table"), _header_row(table, data, key)
+    form, top = Format("gene-table"), header_row(table, data, key)
     if top is None and len(numeric) == 1:
         return Layout(
             table, form, data[0].line, (), {"gene": key}, {numeric[0]: file_sample(table)}
@@ -293,7 +208,7 @@ def _gene_counts(table: Table) -> Layout:
             "Give an annotator's output, or a table with a row of sample names."
         )
     header = header_over(top, data)
-    values, ignored = _value_columns(table, top, header, data, [key])
+    values, ignored = value_columns(table, top, header, data, [key])
     if not values:
         raise UnrecognisedFileError(
             f"{table.name} holds no KO or EC number, and no counts. Give an annotator's output."

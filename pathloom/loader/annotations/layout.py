@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +13,12 @@ import pyarrow.compute as pc
 
 from pathloom.loader.annotations.formats import Format
 from pathloom.loader.ids import FUNCTION_KINDS
-from pathloom.loader.table import Rows, Table, matches
+from pathloom.loader.rows import Rows, matches, part
+from pathloom.loader.table import Table
 from pathloom.model.errors import PathloomError, listing
 from pathloom.model.samples import IdKind
+
+T = TypeVar("T")
 
 _ENDINGS = re.compile(
     r"([._](gz|tsv|csv|txt|tab|xlsx|gff3?|gtf|sf|quant|emapper|annotations|ko|ec|kofam(scan)?"
@@ -68,10 +72,15 @@ class Layout:
 
     def rows(self) -> Iterator[Rows]:
         """The data, refusing rows whose cells cannot be under their headings."""
+        return self.mapped(lambda rows: rows)
+
+    def mapped(self, work: Callable[[Rows], T]) -> Iterator[T]:
+        """What `work` makes of each block of the data. It runs on several blocks at once."""
         widths = [len(row.cells) for row in self.table.body if row.line >= self.start]
         width = max(len(self.header), Counter(widths).most_common(1)[0][0] if widths else 0)
         width = len(self.header) if self.values and self.header else width
-        for rows in self.table.rows(self.start, self.format.stop_at):
+
+        def checked(rows: Rows) -> T:
             if self.header and rows.widths.max() > width:
                 long = rows.where(rows.widths > width)
                 extra = range(width, min(long.widths.max(), width + 20))
@@ -82,7 +91,9 @@ class Layout:
                         f"the row has more cells than the header's {len(self.header)}. "
                         "Name every column, and quote any cell that holds the separator.",
                     )
-            yield rows
+            return work(rows)
+
+        return self.table.mapped(checked, self.start, self.format.stop_at)
 
     def check_complete(self, rows: Rows, last_column: int) -> None:
         """Refuse rows that end before a column."""
@@ -109,15 +120,7 @@ class Layout:
 
     def cells(self, rows: Rows, role: str) -> pa.Array:
         """The text that each row has for a role."""
-        cells = rows.column(self.columns[role])
-        if role not in self.format.within:
-            return cells
-        found = pa.repeat("", len(cells))
-        for pattern in self.format.within[role]:
-            lacking = pc.equal(found, "")
-            parts = pc.extract_regex(cells.filter(lacking), pattern)
-            found = pc.replace_with_mask(found, lacking, pc.struct_field(parts, "it").fill_null(""))
-        return found
+        return part(rows.column(self.columns[role]), self.format.within.get(role, ""))
 
 
 def file_sample(table: Table) -> str:

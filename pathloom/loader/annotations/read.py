@@ -121,7 +121,8 @@ def _gene_annotations(path: Path, options: ReadOptions) -> Genes:
         raise PathloomError(f"{path} has genes by sample. Give --annotations one set of genes.")
     for kind in _kinds(options):
         if kind in opened.kinds:
-            genes = read_genes(opened, Tally(opened.source, kind, options.count_in_full))
+            tally = Tally(opened.source, kind, options.count_in_full)
+            genes = read_genes(opened, tally, ordered=True)
             if len(genes.keys):
-                return genes.sorted()
+                return genes
     raise no_functions(opened, " or ".join(_kinds(options)))

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csc_array, csr_array, vstack
 
 from pathloom.loader.annotations.formats import NOT_A_FUNCTION, Format
 from pathloom.loader.ids import ids_in, parse_label
@@ -38,9 +38,10 @@ class Codes:
             raise PathloomError(self._too_many)
         return np.array(codes, dtype=np.int64)
 
-    def of_cells(self, cells: pa.Array) -> Ints:
+    def of_cells(self, cells: pa.Array, blank: str = "") -> Ints:
         distinct = pc.dictionary_encode(cells)
-        return self.of(distinct.dictionary.to_pylist()).take(np.asarray(distinct.indices))
+        codes = self.of(name or blank for name in distinct.dictionary.to_pylist())
+        return codes.take(np.asarray(distinct.indices))
 
 
 @dataclass(frozen=True)
@@ -106,15 +107,16 @@ class Tally:
 
     def add(self, shares: Shares, samples: Ints, values: Floats) -> None:
         """Add rows by columns of values; `samples` holds their codes and broadcasts to them."""
-        entries = shares.matrix.tocoo()
+        entries = shares.matrix.tocoo(copy=False)
         row, code = entries.coords
-        parts = values[row] * entries.data[:, None]
-        features = shares.taxa[row] << _ID_BITS | code
-        by_cell = np.broadcast_to(samples, values.shape)[row]
-        present = parts > 0
-        self._keys.append((by_cell << _ID_BITS + _TAXON_BITS | features[:, None])[present])
-        self._values.append(parts[present])
-        if sum(map(len, self._keys[1:])) > max(2_000_000, len(self._keys[0])):
+        parts = (values.take(row, axis=0) * entries.data[:, None]).ravel()
+        features = shares.taxa.take(row) << _ID_BITS | code
+        by_row = samples.ndim == 2 and len(samples) > 1
+        owners = (samples.take(row, axis=0) if by_row else samples) << _ID_BITS + _TAXON_BITS
+        present = np.flatnonzero(parts > 0)
+        self._keys.append((owners | features[:, None]).take(present))
+        self._values.append(parts.take(present))
+        if sum(map(len, self._keys[1:])) > max(500_000, 2 * len(self._keys[0])):
             self._compact()
 
     def result(self, form: Format) -> Samples:
@@ -136,15 +138,15 @@ class Tally:
                 "taxon": (list(self.taxa.names), taxon),
             }
             columns = {
-                heading: pd.array(texts, dtype="str").take(codes[part])
+                heading: pd.Categorical.from_codes(codes[part], pd.Index(texts), validate=False)
                 for heading, (texts, codes) in named.items()
             }
             taxa = pd.DataFrame({**columns, "value": values[part]}, copy=False)
             del named, taxon, keys
-            cell = sample * len(ids) + column
+            cell = sample << _ID_BITS | column
             counted = ~part | ~np.isin(cell, cell[~part])
             cell, values = _sums(cell[counted], values[counted])
-            sample, column = np.divmod(cell, len(ids))
+            sample, column = cell >> _ID_BITS, cell & 2**_ID_BITS - 1
         matrix = csr_array((values, (sample, column)), shape=(len(names), len(ids)))
         matrix.sort_indices()
         return Samples(
@@ -193,8 +195,13 @@ class Tally:
 
 
 def _sums(keys: Ints, values: Floats) -> tuple[Ints, Floats]:
-    ordered = np.sort(keys)
-    if (ordered[1:] != ordered[:-1]).all():  # as in most tables, and far quicker to tell
-        return keys, values
-    which, distinct = pd.factorize(keys)
-    return distinct, np.bincount(which, values, len(distinct)).astype(np.float64, copy=False)
+    """Add up the values of each key, in their order.
+
+    As a product of sparse matrices it takes no sorting, and stays in the processor's cache.
+    """
+    group, groups = pd.factorize(keys >> _ID_BITS, size_hint=1000)
+    ids, each = (keys & 2**_ID_BITS - 1).astype(np.int32), np.arange(len(keys) + 1, dtype=np.int32)
+    by_group = csc_array((values, group.astype(np.int32), each), (len(groups), len(keys))).tocsr()
+    by_id = csr_array((np.ones(len(keys)), ids, each), (len(keys), ids.max(initial=0) + 1))
+    sums = by_group @ by_id
+    return np.repeat(groups << _ID_BITS, np.diff(sums.indptr)) | sums.indices, sums.data

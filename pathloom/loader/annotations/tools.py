@@ -19,28 +19,23 @@ KOFAMSCAN_ALIGNED = r"(?m)^[* ] \S+ +K\d{5} +\S* +-?[\d.]+ +\S+ "
 """KofamScan aligns columns with spaces, which the commas of its definitions would outvote."""
 
 
-def _attribute(names: str, databases: str, one_id: str) -> tuple[str]:
-    """From the first id to the last in a GFF attribute of its own, or among cross-references."""
-    own = rf'(?:em_)?(?:{names})[= ]"?(?:[^;]*?[:,])??'
-    shared = rf"(?:db_?xref|ontology_term|note)=[^;]*?\b(?:{databases}):"
-    more = rf"[^;]*(?:(?:{databases}):|[,|]|%2C){one_id}"
-    return (rf"(?i)(?:^|;) *(?:{own}|{shared})(?P<it>{one_id}(?:{more})?)",)
+def _attributes(names: str, databases: str, one_id: str) -> dict[str, str]:
+    """Attributes that hold only ids, and cross-references, of which those to `databases` count."""
+    own = [prefix + name for prefix in ("", "em_") for name in names.split()]
+    more = rf".*(?:(?:{databases}):|[,|]|%2C){one_id}"
+    reference = rf"(?i)\b(?:{databases}):(?P<it>{one_id}(?:{more})?)"
+    shared = "dbxref", "db_xref", "ontology_term", "note"
+    return dict.fromkeys(own, "") | dict.fromkeys(shared, reference)
 
 
-_REFERENCES = {
-    "KO": _attribute("kos?|ko_ids?|kegg|kegg_ko|kegg_id|kofam", "kegg|ko", r"K\d{5}"),
-    "EC": _attribute("ec|ec_number", "ec", r"\d(?:\.[\dn-]+){3}"),
-}
 _GFF = Format(
     "gff",
     row=rf"({_CELL}){{3}}\d+\t\d+\t{_CELL}[-+.?]\t[012.]\t",
     columns={"gene": 8, "KO": 8, "EC": 8, "filter": 2},
-    within={
-        **_REFERENCES,
-        "gene": tuple(
-            rf'(?:^|;) *{name}[= ]"?(?P<it>[^;"]+)'
-            for name in ("locus_tag", "ID", "Parent", "gene_id")
-        ),
+    attributes={
+        "KO": _attributes("ko kos ko_id ko_ids kegg kegg_ko kegg_id kofam", "kegg|ko", r"K\d{5}"),
+        "EC": _attributes("ec ec_number", "ec", r"\d(?:\.[\dn-]+){3}"),
+        "gene": dict.fromkeys(("locus_tag", "ID", "Parent", "gene_id"), ""),
     },
     # A gene's annotation may be repeated on each of its features.
     keep=("CDS", "mRNA", ".*"),
@@ -113,8 +108,8 @@ WITH_HEADER = (
         ("locus_tag", "dbxrefs"),
         columns={"gene": "locus_tag", "KO": "dbxrefs", "EC": "dbxrefs"},
         within={
-            "KO": (r"(?i)KEGG:(?P<it>K\d{5}(?:.*KEGG:K\d{5})?)",),
-            "EC": (r"(?i)\bEC:(?P<it>[\d.n-]+(?:.*\bEC:[\d.n-]+)?)",),
+            "KO": r"(?i)KEGG:(?P<it>K\d{5}(?:.*KEGG:K\d{5})?)",
+            "EC": r"(?i)\bEC:(?P<it>[\d.n-]+(?:.*\bEC:[\d.n-]+)?)",
         },
     ),
     Format(
