@@ -91,6 +91,22 @@ COUNTS = {
     ),
     ("coverm", "rpk"): tsv("Contig¦s Mean¦s Variance", "g1¦10¦1", "g2¦4¦1", "g3¦6¦1"),
     ("gene-table", None): tsv("g1¦10", "g2¦4", "g3¦6", "__no_feature¦80"),
+    ("coverm", "reads"): tsv(
+        "Contig¦genes.fna/s.fq.gz Trimmed Mean¦genes.fna/s.fq.gz Read Count",
+        *(f"g{n}¦0.5¦{count}" for n, count in [(1, 10), (2, 4), (3, 6)]),
+    ),
+    ("coverm-sparse", "reads"): tsv(
+        "Sample¦Contig¦Mean¦Read Count",
+        *(f"genes.fna/s.fq.gz¦g{n}¦0.5¦{count}" for n, count in [(1, 10), (2, 4), (3, 6)]),
+    ),
+    ("metabat-depth", "rpk"): tsv(
+        "contigName¦contigLen¦totalAvgDepth¦s.bam¦s.bam-var",
+        *(f"g{n}¦900¦7¦{count}¦2" for n, count in [(1, 10), (2, 4), (3, 6)]),
+    ),
+    ("kallisto", "reads"): tsv(
+        "target_id¦length¦eff_length¦est_counts¦tpm",
+        *(f"g{n}¦900¦751¦{count}¦2" for n, count in [(1, 10), (2, 4), (3, 6)]),
+    ),
 }
 BINS = tsv("¦fasta¦rank¦ko_id", "g1¦bin1¦C¦K00001", "g2¦bin2¦C¦K00001", "g3¦bin2¦C¦K00002")
 
@@ -197,6 +213,40 @@ def test_counts_without_annotations_keep_their_genes(read, values):
     samples = read("gene,A,B\ng2,1,0\ng1,2,3\ng2,4,0\n")
     assert (samples.id_kind, samples.ids.tolist()) == ("gene", ["g1", "g2"])
     assert values(samples) == {"A": {"g1": 2, "g2": 5}, "B": {"g1": 3}}
+
+
+def test_counts_by_gene_and_sample_are_not_pooled(read, write, values):
+    counts = "sample,gene,count\nA,g1,2\nB,g3,7\nB,g1,3\nB,g2,4\n"
+    assert values(read(counts)) == {"A": {"g1": 2}, "B": {"g1": 3, "g2": 4, "g3": 7}}
+    joined = read(counts, annotations=write(MAP, "map"))
+    assert values(joined) == {"A": {"K00001": 2}, "B": {"K00001": 5, "K00002": 2}}
+
+
+def test_coverage_that_is_no_abundance_is_refused(read, write):
+    with pytest.raises(PathloomError, match="--methods count"):
+        read(tsv("Contig¦s Covered Fraction", "g1¦0.5", "g2¦1"), annotations=write(MAP, "map"))
+
+
+def test_squeezemeta_gives_the_reads_of_orfs_and_the_tpm_of_functions(read, values, caplog):
+    orfs = read(
+        tsv(
+            "#--Created by a script",
+            "ORF ID¦Length NT¦KEGG ID¦KEGGFUN¦TPM B¦TPM A¦Raw read count B¦Raw read count A¦Hits",
+            "c_1-9¦9¦K00001*¦an enzyme¦1.5¦1.5¦4¦2¦12",
+            "c_9-90¦82¦¦¦1.5¦1.5¦50¦50¦0",
+            "c_90-99¦10¦K00001;K00002¦¦1.5¦1.5¦0¦6¦3",
+        )
+    )
+    assert values(orfs) == {"B": {"K00001": 4}, "A": {"K00001": 5, "K00002": 3}}
+    functions = read(
+        tsv(
+            "# kegg ID¦Sample¦Copy number¦Total length¦Coverage¦TPM¦Name",
+            "K00001¦A¦2¦900¦0.5¦7.5¦adh",
+            "K00001¦B¦1¦450¦0.1¦2.5¦adh",
+        )
+    )
+    assert values(functions) == {"A": {"K00001": 7.5}, "B": {"K00001": 2.5}}
+    assert (orfs.unit, functions.unit, caplog.text) == ("reads", "rpk", "")
 
 
 def test_salmon_folders_name_their_samples(read, write, tmp_path):

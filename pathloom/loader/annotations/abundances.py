@@ -77,7 +77,7 @@ def sample_codes(layout: Layout, rows: Rows, tally: Tally) -> Ints:
 
 def _add_id_rows(layout: Layout, values: Values, tally: Tally) -> None:
     heading = layout.header[layout.columns[tally.kind]] if layout.header else ""
-    is_wide = "sample" not in layout.columns and "taxon" not in layout.columns
+    is_wide = layout.columns.keys().isdisjoint({"sample", "taxon", "orf"})
     seen = np.zeros(0, dtype=np.int64)
     for rows, plain in layout.mapped(lambda rows: (rows, values.plain(rows))):
         labels = layout.cells(rows, tally.kind)

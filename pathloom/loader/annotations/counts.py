@@ -10,17 +10,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from pathloom.loader.annotations.abundances import Values
+from pathloom.loader.annotations.abundances import Values, sample_codes
 from pathloom.loader.annotations.blast import hit_counts
 from pathloom.loader.annotations.formats import NOT_A_FUNCTION
 from pathloom.loader.annotations.genes import Genes
 from pathloom.loader.annotations.keys import KeyIndex, Keys, gene_keys
 from pathloom.loader.annotations.layout import Layout, file_sample
 from pathloom.loader.annotations.options import ReadOptions
-from pathloom.loader.annotations.tally import Shares, Tally
+from pathloom.loader.annotations.tally import MAX_SAMPLES, Shares, Tally
 from pathloom.loader.annotations.tools import BLAST
 from pathloom.loader.rows import Rows, matches
-from pathloom.model.arrays import Floats, Texts
+from pathloom.model.arrays import Floats, Ints, Texts
 from pathloom.model.errors import PathloomError
 from pathloom.model.samples import Samples
 
@@ -31,14 +31,13 @@ def join_counts(layout: Layout, genes: Genes, options: ReadOptions) -> Samples:
     """Give each gene's counts to its functions."""
     tally = Tally(layout.table.name, genes.tally.kind, options.count_in_full)
     tally.taxa = genes.tally.taxa
-    samples = tally.samples.of(_names(layout))
     ids = list(genes.tally.ids.names)
     codes = np.full(len(ids), -1)  # only the ids of genes that were counted are kept
     matched = np.zeros(len(genes.keys), dtype=np.bool_)
     total = joined = 0.0
     example = ""
     index = KeyIndex(genes.keys)
-    for names, keys, values in _counts(layout, options):
+    for names, keys, samples, values in _counts(layout, options, tally):
         example = example or names[0].as_py()
         found, places = index.find(keys)
         matched[places] = True
@@ -47,7 +46,8 @@ def join_counts(layout: Layout, genes: Genes, options: ReadOptions) -> Samples:
         new = np.unique(old.indices[codes[old.indices] < 0])
         codes[new] = tally.ids.of(ids[code] for code in new)
         matrix = csr_array((old.data, codes[old.indices], old.indptr), shape=old.shape)
-        tally.add(Shares(matrix, shares.taxa), samples, own := values.compress(found, axis=0))
+        own = values.compress(found, axis=0)
+        tally.add(Shares(matrix, shares.taxa), samples[found] if samples.ndim > 1 else samples, own)
         tally.rows_read += len(names)
         tally.rows_recognised += len(places)
         total, joined = total + values.sum(), joined + own.sum()
@@ -71,22 +71,25 @@ def join_counts(layout: Layout, genes: Genes, options: ReadOptions) -> Samples:
 
 def read_counts(layout: Layout, options: ReadOptions) -> Samples:
     """The counts by gene, which show what a file is but cannot be analysed."""
-    blocks, parts = [], [csr_array((0, len(_names(layout))))]
-    for genes, _, values in _counts(layout, options):
+    tally = Tally(layout.source, layout.format.gene_kind, options.count_in_full)
+    blocks, parts = [], [csr_array((0, MAX_SAMPLES))]
+    for genes, _, samples, values in _counts(layout, options, tally):
         blocks.append(genes)
-        parts.append(csr_array(values))
-    by_row = vstack(parts, format="csr")
+        cells = csr_array(values)
+        codes = np.broadcast_to(samples, values.shape)[cells.nonzero()].astype(np.int32)
+        parts.append(csr_array((cells.data, codes, cells.indptr), (len(values), MAX_SAMPLES)))
+    by_row, names = vstack(parts, format="csr"), tuple(tally.samples.names)
     del parts
     ids, column = _distinct(blocks)
-    by_sample = by_row.T.tocsr()
+    by_sample = by_row.T.tocsr()[: len(names)]
     del by_row
-    shape = len(_names(layout)), len(ids)
+    shape = len(names), len(ids)
     matrix = csr_array((by_sample.data, column[by_sample.indices], by_sample.indptr), shape=shape)
     matrix.sum_duplicates()
     return Samples(
         format=layout.format.name,
         id_kind=layout.format.gene_kind,
-        names=tuple(_names(layout)),
+        names=names,
         ids=ids,
         values=matrix,
         unit=layout.format.unit,
@@ -109,14 +112,14 @@ def _distinct(blocks: list[pa.Array]) -> tuple[Texts, NDArray[np.int32]]:
     return cast(Texts, distinct), places
 
 
-def _names(layout: Layout) -> list[str]:
-    return list(layout.values.values()) or [file_sample(layout.table)]
-
-
-def _counts(layout: Layout, options: ReadOptions) -> Iterator[tuple[pa.Array, Keys, Floats]]:
-    """Blocks of genes with their keys and their values, genes by samples."""
+def _counts(
+    layout: Layout, options: ReadOptions, tally: Tally
+) -> Iterator[tuple[pa.Array, Keys, Ints, Floats]]:
+    """Blocks of genes with their keys, and their values with the `sample_codes` of those."""
     if layout.format is BLAST:
-        yield from hit_counts(layout, options)
+        sample = tally.samples.of([file_sample(layout.table)])
+        for genes, keys, counts in hit_counts(layout, options):
+            yield genes, keys, sample, counts
         return
     values = Values(layout)
 
@@ -128,5 +131,5 @@ def _counts(layout: Layout, options: ReadOptions) -> Iterator[tuple[pa.Array, Ke
 
     for rows, genes, keys, plain in layout.mapped(block):
         if rows:
-            yield genes, keys, values.of(rows, plain)
+            yield genes, keys, sample_codes(layout, rows, tally), values.of(rows, plain)
     values.report()

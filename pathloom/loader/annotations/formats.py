@@ -20,7 +20,8 @@ class Format:
         row: A pattern for the start of most rows, with tabs between cells, if there is no header.
         mark: A pattern that must be somewhere near the top of the file.
         version: A pattern whose group, if it is near the top, completes the name.
-        columns: The column of each role: `gene`, `KO`, `EC`, `value`, `sample`, `taxon`, `filter`.
+        columns: The column of each role: `gene`, `KO`, `EC`, `value`, `sample`, `taxon`, `filter`,
+            or `orf` for a gene that has one row with both its ids and its values.
         within: For a role whose cell holds more, a pattern with the group `it`.
         attributes: For a role whose cell is GFF attributes, their names, each with any such
             pattern. A gene is the first that a row has, and ids are taken from all.
@@ -62,6 +63,8 @@ NOT_A_SAMPLE = (
     rf"{SCORE}|(.*_)?(description|definition|taxonomy|pathways?)|name|symbol|ec|ec_number"
     r"|(gene_)?length(_bp)?|metadata_.*"
 )
+NOT_A_COUNT = r".*_(covered_(fraction|bases)|variance|length)"
+"""CoverM's methods that measure something other than abundance."""
 TOTAL = r"(grand_|row_?|col(umn)?_?)?(totals?|sums?)|mean|average"
 NOT_A_FUNCTION = (
     r"(unmapped|reads_unmapped|ungrouped|unintegrated|unclassified|unassigned|unannotated|unknown"

@@ -1,7 +1,7 @@
 """The layout of a table that no particular tool wrote, worked out from its cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from pathloom.loader.annotations import formats
@@ -140,9 +140,8 @@ def _with_header(
     columns.pop("gene", None)
     if "sample" not in columns and named_columns(header, formats.GENOME) and len(values) < 2:
         columns.update({"sample": columns.pop("taxon")} if "taxon" in columns else {})
-    if "sample" in columns and len(values) > 1:
-        problem = f"several columns could be the values: {', '.join(values.values())}. Keep one."
-        raise table.error(top.line, problem)
+    if "sample" in columns:
+        _check_one_value(table, top, values)
     if not values:
         return _list_with_header(layout, data)
     if "sample" in columns:
@@ -155,6 +154,12 @@ def _with_header(
     form = next((form for form in WIDE_DIALECTS if re.search(form.mark, text)), plain)
     names = sample_names(values, form.samples or "(.*)")
     return replace(layout, format=form, values=names)
+
+
+def _check_one_value(table: Table, top: Row, values: Mapping[int, str]) -> None:
+    if len(values) > 1:
+        problem = f"several columns could be the values: {', '.join(values.values())}. Keep one."
+        raise table.error(top.line, problem)
 
 
 def _list_with_header(layout: Layout, data: Sequence[Row]) -> Layout:
@@ -208,11 +213,19 @@ def _gene_counts(table: Table) -> Layout:
             "Give an annotator's output, or a table with a row of sample names."
         )
     header = header_over(top, data)
-    values, ignored = value_columns(table, top, header, data, [key])
+    columns = {"gene": key}
+    if named_columns(header, formats.VALUE) and (samples := named_columns(header, formats.SAMPLE)):
+        columns["sample"] = samples[0]
+    values, ignored = value_columns(table, top, header, data, list(columns.values()))
+    if len(named_columns(list(values.values()), formats.NOT_A_COUNT)) == len(values) > 0:
+        problem = "no column measures abundance. Run CoverM with --methods count."
+        raise table.error(top.line, problem)
+    if "sample" in columns:
+        _check_one_value(table, top, values)
     if not values:
         raise UnrecognisedFileError(
             f"{table.name} holds no KO or EC number, and no counts. Give an annotator's output."
         )
     if len(values) == 1 and named_columns(list(values.values()), formats.VALUE):
         values = dict.fromkeys(values, file_sample(table))
-    return Layout(table, form, top.line + 1, header, {"gene": key}, values, ignored=ignored)
+    return Layout(table, form, top.line + 1, header, columns, values, ignored=ignored)

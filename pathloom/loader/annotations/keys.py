@@ -37,7 +37,8 @@ def gene_keys(genes: pa.Array, source: str) -> Keys:
 
 def within_samples(keys: Keys, samples: NDArray[np.int32]) -> Keys:
     """Keys that differ by sample, since assemblies reuse each other's gene ids."""
-    return keys + samples.astype(np.uint64) * _WORD_WEIGHTS[-1]
+    apart: Keys = keys + samples.astype(np.uint64) * _WORD_WEIGHTS[-1]
+    return apart
 
 
 def has_repeats(keys: Keys) -> bool:

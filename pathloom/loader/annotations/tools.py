@@ -13,7 +13,7 @@ _CELL = r"[^\t]*\t"
 _NUMBER = r"[\d.,e+-]+"
 _EGGNOG_HIT = rf"{_CELL}\d+\.(?![\de+-]*\t){_CELL}{_NUMBER}\t{_NUMBER}\t"
 _EGGNOG_COLUMNS = {"gene": "query|query_name", "KO": "kegg_kos?", "EC": "ec"}
-_BAM_PATH = r"(?:.*[/\\])?(.+?)(?:[._](?:sorted|sort|bam|sam|cram|fq|fastq|gz))*"
+_BAM_PATH = r"(?:.*[/\\])?(?P<it>.+?)(?:[._](?:sorted|sort|bam|sam|cram|fq|fastq|gz))*"
 
 KOFAMSCAN_ALIGNED = r"(?m)^[* ] \S+ +K\d{5} +\S* +-?[\d.]+ +\S+ "
 """KofamScan aligns columns with spaces, which the commas of its definitions would outvote."""
@@ -140,9 +140,15 @@ WITH_HEADER = (
     Format(
         "squeezemeta-orfs",
         ("orf_id|orf", "kegg_id"),
-        columns={"KO": "kegg_id"},
+        columns={"KO": "kegg_id", "orf": "orf_id|orf"},
         samples=r"Raw read count (.+)",
         unit=Unit.READS,
+    ),
+    Format(
+        "squeezemeta-funcover",
+        ("kegg_id", "sample", "copy_number", "tpm"),
+        columns={"KO": "kegg_id", "sample": "sample", "value": "tpm"},
+        unit=Unit.RPK,
     ),
     Format(
         "mgnify-v6",
@@ -174,6 +180,25 @@ WITH_HEADER = (
     *(
         replace(_COVERM, samples=rf"{_BAM_PATH} {method}", unit=Unit.RPK)
         for method in ("(?<!Trimmed )Mean", "Trimmed Mean", "TPM", "RPKM", "Reads per base")
+    ),
+    *(
+        Format(
+            "coverm-sparse",
+            ("sample", "contig", method),
+            columns={"gene": "contig", "sample": "sample", "value": method},
+            within={"sample": f"^{_BAM_PATH}$"},
+            unit=Unit.READS if method == "read_count" else Unit.RPK,
+            gene_kind=IdKind.CONTIG,
+        )
+        for method in ("read_count", "mean", "trimmed_mean", "tpm", "rpkm", "reads_per_base")
+    ),
+    Format(
+        "metabat-depth",
+        ("contigname", "contiglen", "totalavgdepth"),
+        columns={"gene": "contigname"},
+        samples=rf"(?!.*-var$){_BAM_PATH}",
+        unit=Unit.RPK,
+        gene_kind=IdKind.CONTIG,
     ),
 )
 
