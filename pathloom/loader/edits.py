@@ -41,6 +41,8 @@ def parse_edit(properties: Mapping[str, Any]) -> Edit:
     """An edit from its properties, checked for form."""
     given = {f.name: properties.get(f.name) for f in fields(Edit)}
     texts: dict[str, Any] = {k: str(v) for k, v in given.items() if v not in (None, "")}
+    if "kind" in texts:
+        texts["kind"] = texts["kind"].strip().lower()
 
     def fault(problem: str) -> PathloomError:
         return PathloomError(f"Edit {texts.get('id', 'without an id')}: {problem}")
