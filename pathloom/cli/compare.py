@@ -43,6 +43,7 @@ TESTS = shared.group(
     categorical=(bool, "Take the numbers in --group as the names of groups."),
     test=(Test, "Welch's test with guards, Welch's alone, or the paper's Student or Fisher."),
     chain_p=(float, "Reactions below this uncorrected p can join a chain."),
+    chain_steps=(int, "The most steps of a chain. Larger networks are divided."),
     all_compounds=(bool, "Join chains through currency compounds too, as the paper does."),
 )
 CLUSTERS = shared.group(

@@ -69,6 +69,7 @@ class CompareOptions(Selection):
         categorical: Take the numbers in `group` as the names of groups.
         pairs: The column that names the subject or block of each sample.
         chain_p: Reactions below this uncorrected p can join a chain.
+        chain_steps: The most steps of a chain.
         all_compounds: Join chains through currency compounds too.
     """
 
@@ -78,6 +79,7 @@ class CompareOptions(Selection):
     categorical: bool = False
     test: Test = Test.GUARDED
     chain_p: float = ALPHA
+    chain_steps: int = 30
     all_compounds: bool = False
 
     def __post_init__(self) -> None:
@@ -86,6 +88,8 @@ class CompareOptions(Selection):
         object.__setattr__(self, "test", choose(Test, self.test))
         if not 0 < self.chain_p <= 1:
             raise PathloomError(f"The option chain-p must be from 0 to 1, not {self.chain_p}.")
+        if self.chain_steps < 2:
+            raise PathloomError("The option chain-steps must be at least 2.")
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from pathloom.workflow.studies import existing_study
 
 log = logging.getLogger(__name__)
 
-_METHOD_VERSION = 1
+_METHOD_VERSION = 2
 
 
 def compare(

@@ -212,6 +212,21 @@ def test_a_planted_chain_ranks_first_and_is_named_after_its_module(one_habitat, 
     assert currency[joined.links["compound"]].any()
 
 
+def test_a_large_network_is_divided_into_connected_chains(results):
+    options = {"group": "habitat", "depth": "none"}
+    whole = pathloom.compare(results, chain_steps=10**6, **options).chains
+    network = nx.Graph(zip(whole.links["source"], whole.links["target"], strict=True))
+    components = {frozenset(own) for own in nx.connected_components(network)}
+    assert {frozenset(own.split()) for own in whole.table["reactions"]} == components
+    divided = pathloom.compare(results, **options).chains
+    chains = {frozenset(own.split()) for own in divided.table["reactions"]}
+    assert max(map(len, chains)) <= 30 < max(map(len, components))
+    assert {own for own in components if len(own) <= 30} <= chains
+    assert all(nx.is_connected(network.subgraph(own)) for own in chains)
+    # The habitats were given methanogenesis and the meta-cleavage of catechol.
+    assert set(divided.table["named_after"].head(2)) == {"map00680", "M00569"}
+
+
 def test_a_comparison_with_no_chain_is_still_written(results, tmp_path):
     found = pathloom.compare(results, group="study", chain_p=1e-200, depth="none", out=tmp_path)
     assert found.chains.table.empty

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+from scipy.cluster.hierarchy import DisjointSet
+from scipy.sparse import csc_array, csr_array
 
 from pathloom.analysis.abundance.selection import is_microbial
-from pathloom.model.arrays import Ints
+from pathloom.model.arrays import Floats, Ints
 from pathloom.model.comparison import Chains
 from pathloom.model.comparison_options import ALPHA, CompareOptions
 from pathloom.model.reference import (
@@ -37,11 +37,11 @@ def find_chains(tests: pd.DataFrame, reference: Reference, options: CompareOptio
     ends = joining[["step", "compound", "name"]].join(steps[_NETWORK], on="step").drop_duplicates()
     links = ends.merge(ends, on=["compound", "name", *_NETWORK], suffixes=("", "_to"))
     links = links[links["step"] < links["step_to"]]
-    pairs = links["step"].to_numpy(int), links["step_to"].to_numpy(int)
-    _, component = connected_components(
-        csr_array((np.ones(len(links)), pairs), shape=(len(steps), len(steps))), directed=False
-    )
-    table = _summary(steps, component.astype(np.int64))
+    pairs = links[["step", "step_to"]].to_numpy(int).T
+    component = _joined(pairs[:, _firmest_first(pairs, steps, reference)], len(steps), options)
+    inside = component[pairs[0]] == component[pairs[1]]
+    links, pairs = links[inside], pairs[:, inside]
+    table = _summary(steps, component)
     ranks = pd.Series(np.arange(1, len(table) + 1), table.index)
     steps.insert(0, "rank", ranks.reindex(component, fill_value=0).to_numpy())
     table = table.set_axis(pd.Index(ranks, name="rank"))
@@ -66,9 +66,47 @@ def _compounds(steps: pd.DataFrame, reference: Reference) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
+def _firmest_first(pairs: Ints, steps: pd.DataFrame, reference: Reference) -> Ints:
+    """The order of links: within a module, then within a pathway, each by its weaker step."""
+    reaction, ids = pd.factorize(steps["id"])
+    positions, together = reference.positions(Kind.REACTION, ids.tolist()), []
+    for _, members, _ in _routes(reference):
+        own = members[:, positions].astype(bool)
+        together.append((own.T @ own).toarray()[*reaction[pairs]])
+    weaker = _scores(steps)[pairs].min(axis=0)
+    return np.lexsort((-weaker, ~together[1], ~together[0]))
+
+
+def _joined(pairs: Ints, steps: int, options: CompareOptions) -> Ints:
+    """Each step's chain. Links join in their order, unless the chain would grow too long.
+
+    Where groups differ a lot, nearly all that differs is connected, and says nothing as one chain.
+    """
+    chains = DisjointSet(range(steps))
+    for first, second in dict.fromkeys(zip(*pairs.tolist(), strict=True)):
+        if chains.subset_size(first) + chains.subset_size(second) <= options.chain_steps:
+            chains.merge(first, second)
+    return pd.factorize(np.array([chains[step] for step in range(steps)]))[0].astype(np.int64)
+
+
+def _scores(steps: pd.DataFrame) -> Floats:
+    return np.asarray(steps["effect"].abs() * -np.log10(steps["p"].clip(lower=1e-300)))
+
+
+def _routes(reference: Reference) -> list[tuple[pd.DataFrame, csc_array, float]]:
+    """Modules, then pathways, with their reactions and the share of a chain that earns it their
+    name. Overview maps, which hold everything, do not count."""
+    modules, maps = reference.nodes[Kind.MODULE], reference.nodes[Kind.PATHWAY]
+    specific = np.flatnonzero(is_microbial(maps))
+    return [
+        (modules, reference.links[MODULE_REACTIONS].tocsc(), 0.5),
+        (maps.iloc[specific], reference.links[PATHWAY_REACTIONS][specific].tocsc(), 0.0),
+    ]
+
+
 def _summary(steps: pd.DataFrame, component: Ints) -> pd.DataFrame:
     weighed = steps.assign(
-        score=steps["effect"].abs() * -np.log10(steps["p"].clip(lower=1e-300)),
+        score=_scores(steps),
         significant=steps["q"] < ALPHA,
     )
     table = weighed.groupby(component).agg(
@@ -91,14 +129,9 @@ def _summary(steps: pd.DataFrame, component: Ints) -> pd.DataFrame:
 def _names(table: pd.DataFrame, reference: Reference) -> pd.DataFrame:
     """The module with most of a chain's steps if it has half of them, else the pathway with most.
 
-    Among equals the smallest wins, and overview maps, which hold everything, do not count.
+    Among equals the smallest wins.
     """
-    modules, maps = reference.nodes[Kind.MODULE], reference.nodes[Kind.PATHWAY]
-    specific = np.flatnonzero(is_microbial(maps))
-    sets = [
-        (modules, reference.links[MODULE_REACTIONS].tocsc(), 0.5),
-        (maps.iloc[specific], reference.links[PATHWAY_REACTIONS][specific].tocsc(), 0.0),
-    ]
+    sets = _routes(reference)
     sizes = [links.sum(axis=1) for _, links, _ in sets]
 
     def name(reactions: list[str]) -> tuple[str, str | None, int]:

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import optimize, special, stats
 
 from pathloom.model.arrays import Flags, Floats
 
 SMALL_GROUP = 5
-BORROWED_DF = 4
+MOST_BORROWED_DF = 8
+"""Real variances have longer tails than the model's. A firmer prior takes them for effects."""
 _NEIGHBOURS = 201
 
 
@@ -38,4 +39,19 @@ def borrowed(baseline: Floats, other: Floats, smooth: Flags) -> Prior:
     typical = pd.Series(squares[order]).rolling(_NEIGHBOURS, center=True, min_periods=1).median()
     variance = np.zeros(len(smooth))
     variance[order] = typical / stats.chi2.median(n + m - 2)
-    return Prior(variance, BORROWED_DF * (variance > 0).astype(float))
+    varies = (variance > 0) & (squares > 0)
+    if not varies.any():
+        return NO_PRIOR
+    df = _prior_df(np.log(squares[varies] / variance[varies]), n + m - 2)
+    return Prior(variance, df * (variance > 0).astype(float))
+
+
+def _prior_df(log_ratios: Floats, own_df: int) -> float:
+    """The less variances scatter beyond their sampling error, the more they can borrow.
+
+    Smyth (2004), section 6.2: var(log s^2) = trigamma(df / 2) + trigamma(prior df / 2).
+    """
+    excess = log_ratios.var() - special.polygamma(1, own_df / 2)
+    if excess <= special.polygamma(1, MOST_BORROWED_DF / 2):
+        return MOST_BORROWED_DF
+    return optimize.brentq(lambda df: special.polygamma(1, df / 2) - excess, 1e-3, MOST_BORROWED_DF)

@@ -17,7 +17,7 @@ _ROUNDING = 0.01
 _ON_STEPS = 0.7
 """The share of small values that must lie on steps. By chance, a fifth do."""
 _FINEST_DIVISION = 6
-_FLOOR_QUANTILE = 0.05
+_FLOOR_SHARE, _FLOOR_SPAN = 0.3, 3
 _FEWEST_IDS = 200
 """With fewer ids, a sample's smallest values say nothing about what it could detect."""
 
@@ -43,7 +43,7 @@ def reads_behind(values: Floats, per_read: Floats, *, counted: bool) -> Reads | 
         return _reads(values, smallest, 1.0, "recovered")
     if np.median((values > 0).sum(axis=1)) < _FEWEST_IDS:
         return None
-    floor = np.nanquantile(found / per_read, _FLOOR_QUANTILE, axis=1, keepdims=True)
+    floor = np.array([[_floor(own)] for own in found / per_read])
     by_sample = _sample_factors(found, floor)
     by_sample = np.where(np.isnan(by_sample), floor * np.nanmedian(by_sample / floor), by_sample)
     scaled = found / by_sample
@@ -57,6 +57,19 @@ def _reads(values: Floats, by_sample: Floats, by_gene: Floats | float, basis: st
     counts = np.maximum((values / by_sample / by_gene).round(), values > 0)
     common = values / by_sample * np.median(by_sample)
     return Reads(counts, common / np.maximum(counts, 1), basis)
+
+
+def _floor(values: Floats) -> float:
+    """The value of one read where steps are blurred: where the density of values sets in.
+
+    Of the values below three times the floor, 30% are below the floor. A fixed quantile would
+    lie among single reads in a shallow sample, and among double ones in a deep sample.
+    """
+    ordered = np.sort(values[np.isfinite(values)])
+    at = len(ordered) // 20
+    for _ in range(6):
+        at = int(_FLOOR_SHARE * ordered.searchsorted(_FLOOR_SPAN * ordered[at]))
+    return float(ordered[at])
 
 
 def _on_steps(multiples: Floats) -> bool:
@@ -93,7 +106,8 @@ def _gene_factors(scaled: Floats, per_read: Floats) -> Floats:
     """
     least, seen = np.nanmin(scaled, axis=0), np.isfinite(scaled).sum(axis=0)
     logs = np.log(least / per_read)
-    singles = logs[(seen < len(scaled)) & (seen > 1)]
+    is_rare = seen < len(scaled)
+    singles = logs[is_rare & (seen > 1)]
     singles = singles if len(singles) else logs
     centre = np.median(singles)
     spread = np.clip(1.5 * np.median(np.abs(singles - centre)), 0.05, 0.6)
@@ -107,7 +121,9 @@ def _gene_factors(scaled: Floats, per_read: Floats) -> Floats:
         cost = np.minimum(seen, 3) * np.log(division) + surprise
         costs[division - 1] = np.where(off.any(axis=0), np.inf, cost)
     best = steps[costs.argmin(axis=0), np.arange(len(least))]
-    factors: Floats = np.where(
-        np.isfinite(costs).any(axis=0) & (best < 8 * expected), best, expected
-    )
+    # A gene that no sample lacks has many reads, and any step that fits it may do so by luck.
+    has_step = np.isfinite(costs).any(axis=0) & (best < np.where(is_rare, 8, 2) * expected)
+    if (told := has_step & is_rare).any():
+        expected = per_read * np.median(best[told] / per_read[told])
+    factors: Floats = np.where(has_step, best, expected)
     return factors

@@ -196,7 +196,8 @@ def _comparison_methods(comparison: Comparison) -> Iterator[str]:
         f"Features were tested against {comparison.column}{terms and f', adjusted for {terms}'} "
         f"(tests: {listing(f'{name} {count:,}' for name, count in used.items())}), with Benjamini "
         "and Hochberg's correction over all tests. Reactions that differed in one direction at "
-        f"p < {options.chain_p:g} were joined into chains through shared compounds"
+        f"p < {options.chain_p:g} were joined into chains of up to {options.chain_steps} steps "
+        "through shared compounds"
         f"{'' if options.all_compounds else ' other than currency compounds'}."
     )
 

@@ -32,7 +32,7 @@ def test_values_without_steps_show_depth_by_their_floor(counts):
     found = reads_behind(values, np.ones(counts.shape[1]), counted=False)
     depth = found.counts.sum(axis=1)
     assert found.basis == "estimated"
-    assert 5 < depth[::2].mean() / depth[1::2].mean() < 15
+    assert depth == pytest.approx(counts.sum(axis=1), rel=0.25)
 
 
 def test_a_short_table_of_abundances_shows_no_depth():
