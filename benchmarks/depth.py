@@ -27,8 +27,8 @@ from pathloom.model.reference import Kind
 from pathloom.model.results import Analysed
 from pathloom.model.samples import Sample
 from pathloom.model.units import Unit
-from pathloom.workflow.analysing import computed
 from pathloom.workflow.cohort import Cohort
+from pathloom.workflow.computing import computed
 from pathloom.workflow.plan import prepared
 
 GROUPS = (

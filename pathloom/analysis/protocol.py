@@ -18,6 +18,10 @@ class Analysis(Protocol):
     @property
     def options(self) -> AnyOptions: ...
 
+    @property
+    def method_checksum(self) -> str:
+        """Identifies the method with its constants and options."""
+
     def inputs_checksum(self, sample: Sample) -> str:
         """Changes whenever anything that the sample's result depends on does."""
 

@@ -12,6 +12,7 @@ import neo4j
 from neo4j import exceptions
 
 from pathloom import cypher
+from pathloom.graph.commits import OutsideCommits
 from pathloom.model.connection import Connection
 from pathloom.model.errors import PathloomError
 
@@ -37,7 +38,7 @@ class Database:
     """Runs work in transactions that are retried on passing faults. Safe to share among threads."""
 
     def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+        self.connection, self.outside_commits = connection, OutsideCommits()
         with self._explained():
             self._driver = neo4j.GraphDatabase.driver(
                 connection.uri,
@@ -67,17 +68,42 @@ class Database:
             return self._retried(lambda: session.execute_read(work))
 
     def write(self, work: Callable[[Transaction], T]) -> T:
-        """Run `work` in one transaction: all of it is kept, or none."""
-        with self.session(write=True) as session:
-            return self._retried(lambda: session.execute_write(work))
+        """Run `work`, which changes data, in one transaction: all of it is kept, or none."""
+        return self._counted(work, lambda _: "write/count_commit")
+
+    def on_writer(self, work: Callable[[Transaction], T]) -> T:
+        """Run `work` in one transaction that may take locks or change the schema, but no data."""
+        return self._counted(work, lambda _: None)
 
     def rows(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         """The rows of one of the package's reading queries."""
         return self.read(lambda tx: list(tx.run(cypher.text(query), parameters)))
 
-    def change(self, query: str, /, **parameters: Any) -> None:
-        """Run one of the package's writing queries."""
-        self.write(lambda tx: tx.run(cypher.text(query), parameters).consume())
+    def change(self, query: str, label: str = "", /, **parameters: Any) -> None:
+        """Run one of the package's writing queries, which may find nothing to change."""
+        self._counted(
+            lambda tx: tx.run(cypher.text(query, label=label), parameters).consume().counters,
+            lambda counters: "write/count_commit" if counters.contains_updates else None,
+        )
+
+    def look_for_outside_commits(self) -> None:
+        """Bring `outside_commits` up to date, as every write does."""
+        for _ in range(2):
+            self._counted(lambda _: None, lambda _: "read/commits")
+
+    def _counted(self, work: Callable[[Transaction], T], counter: Callable[[T], str | None]) -> T:
+        """`counter` names the query, if any, that then gives the count of Pathloom's commits."""
+
+        def whole(tx: Transaction) -> tuple[T, list[int]]:
+            outcome = work(tx)
+            query = counter(outcome)
+            return outcome, tx.run(cypher.text(query)).value() if query else []
+
+        with self.session(write=True) as session:
+            outcome, counts = self._retried(lambda: session.execute_write(whole))
+            for own in counts:
+                self.outside_commits.note(own, session.last_bookmarks().raw_values)
+        return outcome
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[neo4j.Session]:

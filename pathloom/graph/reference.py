@@ -58,10 +58,9 @@ def push_reference(database: Database, reference: Reference) -> list[Change]:
 
 def add_unknown(database: Database, kind: Kind, names: Mapping[str, str]) -> None:
     """Give each id that has no node one with its name and `in_reference: false`."""
-    query = cypher.text("write/unknown_nodes", label=kind)
     rows = [{"id": id_, "name": name} for id_, name in names.items()]
     if rows:
-        database.write(lambda tx: tx.run(query, rows=rows).consume())
+        database.change("write/unknown_nodes", kind, rows=rows)
 
 
 def _pull(tx: Transaction, release: str, source: str) -> Reference:

@@ -1,20 +1,23 @@
 """Results, into and out of the graph."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from pathloom import cypher
 from pathloom.graph.database import Database, Transaction
 from pathloom.graph.features import create_features
-from pathloom.graph.samples import StoredSample, read_whole
+from pathloom.graph.samples import StoredSample, read_sample, read_whole
 from pathloom.graph.schema import has
 from pathloom.model.arrays import checksum
 from pathloom.model.errors import PathloomError
 from pathloom.model.reference import Kind, Reference
 from pathloom.model.results import FIGURES, KINDS, Analysed, SampleResult, Scores
+from pathloom.model.samples import Sample
 
 
 def push_results(
@@ -34,10 +37,10 @@ def push_results(
             raise PathloomError(
                 f"Sample {sample.name} was removed from {study} while it was analysed."
             )
+        types = "|".join(has(kind) for analysis in runs for kind in KINDS[analysis])
+        tx.run(cypher.text("write/clear_sample", types=types), key).consume()
         for analysis, run in runs.items():
             result = analysed.results[analysis]
-            types = "|".join(map(has, KINDS[analysis]))
-            tx.run(cypher.text("write/clear_sample", types=types), key).consume()
             for kind, scores in result.scores.items():
                 columns = {
                     name: _cells(values, FIGURES[kind][name])
@@ -59,30 +62,43 @@ def push_results(
 
 
 def pull_result(
-    database: Database,
+    database: Database, study: str, name: str, reference: Reference, analysis: str
+) -> tuple[Sample, SampleResult]:
+    """A sample and its whole stored result of an analysis."""
+
+    def read(tx: Transaction, stored: StoredSample) -> tuple[Sample, SampleResult]:
+        if analysis not in stored.analysed:
+            raise PathloomError(f"Sample {name} was just replaced. Run `pathloom {analysis}`.")
+        return read_sample(tx, stored), read_result(tx, stored, reference, analysis, FIGURES)
+
+    return read_whole(database, study, name, read)
+
+
+def read_result(
+    tx: Transaction,
     stored: StoredSample,
     reference: Reference,
     analysis: str,
-    *,
-    scores: bool = True,
+    kinds: Iterable[Kind],
 ) -> SampleResult:
-    """A sample's stored result of an analysis, or without `scores` only its summary."""
-    key = {"study": stored.properties["study"], "name": stored.properties["name"]}
+    """A sample's stored result of an analysis, with its scores of these kinds."""
+    written, scores = stored.analysed[analysis]["figures"], {}
+    for kind in (kind for kind in kinds if kind in KINDS[analysis]):
+        # Looking for a property that is not there costs as much as reading one that is.
+        names = [name for name in FIGURES[kind] if name in written]
+        columns = ", ".join(_collected(name, FIGURES[kind][name]) for name in names)
+        query = cypher.text("read/features", type=has(kind), columns=columns or "[]")
+        [(ids, *cells)] = tx.run(query, stored.key)
+        if ids:
+            scores[kind] = _scores(kind, ids, dict(zip(names, cells, strict=False)), reference)
+    return replace(result_summary(stored, analysis), scores=scores)
+
+
+def result_summary(stored: StoredSample, analysis: str) -> SampleResult:
+    """The same result with no scores."""
     summary = dict(stored.analysed[analysis])
-    inputs_checksum, written = summary.pop("inputs_checksum"), summary.pop("figures")
-
-    def pull(tx: Transaction) -> dict[Kind, Scores]:
-        pulled = {}
-        for kind in KINDS[analysis]:
-            # Looking for a property that is not there costs as much as reading one that is.
-            names = [name for name in FIGURES[kind] if name in written]
-            listed = ", ".join(["feature.id", *(f"has.{name}" for name in names)])
-            query = cypher.text("read/features", type=has(kind), properties=listed)
-            if rows := tx.run(query, key).value()[0]:
-                pulled[kind] = _scores(kind, names, rows, reference)
-        return pulled
-
-    return SampleResult(inputs_checksum, read_whole(database, key, pull) if scores else {}, summary)
+    del summary["figures"]
+    return SampleResult(summary.pop("inputs_checksum"), {}, summary)
 
 
 def delete_idle_runs(database: Database, study: str) -> None:
@@ -94,21 +110,27 @@ def _cells(values: NDArray[Any], type_: type) -> list[Any]:
     """Plain values for the driver, with None where there is no figure."""
     if type_ is str:
         return list(values)
-    missing = np.isnan(values)
+    if not (missing := np.isnan(values)).any():
+        return list(values.astype(type_).tolist())
     cells = np.where(missing, 0, values).astype(type_).astype(object)
     cells[missing] = None
     return list(cells.tolist())
 
 
+def _collected(name: str, type_: type) -> str:
+    """A column as one list, from which `collect` must not drop the nulls."""
+    return f"collect([has.{name}])" if type_ is str else f"collect(coalesce(has.{name}, NaN))"
+
+
 def _scores(
-    kind: Kind, names: list[str], rows: Iterable[list[Any]], reference: Reference
+    kind: Kind, ids: list[str], cells: Mapping[str, list[Any]], reference: Reference
 ) -> Scores:
-    ids, *figures = zip(*rows, strict=True)
     positions = reference.positions(kind, ids)
     order = np.argsort(positions)[np.count_nonzero(positions < 0) :]
     columns = {
-        name: np.array(cells, object if FIGURES[kind][name] is str else float)[order]
-        for name, cells in zip(names, figures, strict=True)
-        if cells.count(None) < len(cells)
+        name: np.array(own, object if FIGURES[kind][name] is str else float).ravel()[order]
+        for name, own in cells.items()
     }
-    return Scores(positions[order], columns)
+    return Scores(
+        positions[order], {name: own for name, own in columns.items() if pd.notna(own).any()}
+    )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from pathloom import cypher
 from pathloom.graph.database import Database, Transaction
@@ -21,11 +22,18 @@ _EVERYTHING = "|".join(["ANALYSED", *(has(kind) for kind in Kind if kind is not 
 
 
 class StoredSample(NamedTuple):
-    """A sample's node and, by analysis, its run's options as JSON and its `ANALYSED`."""
+    """A sample's node and, by analysis, its run's options as JSON, its `ANALYSED`, and the
+    stamp of the last check that the result is up to date."""
 
     properties: dict[str, Any]
     options: dict[str, str]
     analysed: dict[str, dict[str, Any]]
+    stamps: dict[str, str]
+
+    @property
+    def key(self) -> dict[str, str]:
+        """The parameters that find the node."""
+        return {name: self.properties[name] for name in ("study", "name")}
 
     def inputs_checksum(self, analysis: str) -> str | None:
         """What the stored result of this analysis was computed from, if there is one."""
@@ -35,6 +43,22 @@ class StoredSample(NamedTuple):
     def metadata(self) -> dict[str, Plain]:
         """The properties that users gave."""
         return {key: value for key, value in self.properties.items() if key not in OWN_PROPERTIES}
+
+    def sample(self, ids: Any = (), values: Any = (), taxa: pd.DataFrame | None = None) -> Sample:
+        """The sample that the node describes, with these annotations."""
+        node = self.properties
+        return Sample(
+            node["name"],
+            IdKind(node["id_kind"]),
+            Unit(node["unit"]),
+            np.asarray(ids, str),
+            np.asarray(values, float),
+            node["predicted"],
+            node.get("newest_ortholog"),
+            node.get("total_reads"),
+            taxa,
+            self.metadata,
+        )
 
 
 def sample_checksums(database: Database, study: str) -> dict[str, str]:
@@ -48,53 +72,60 @@ def list_samples(
 ) -> dict[str, StoredSample]:
     """The study's samples in the order of loading, or those of them with these names."""
     wanted = list(sample_checksums(database, study) if names is None else names)
+    return database.read(lambda tx: read_samples(tx, study, wanted))
+
+
+def read_samples(tx: Transaction, study: str, names: list[str]) -> dict[str, StoredSample]:
+    """Those of the named samples that the study has."""
+    rows = tx.run(cypher.text("read/sample"), study=study, names=names)
     return {
         node["name"]: StoredSample(
             node,
             {analysis: options for analysis, options, _ in runs},
             {analysis: link for analysis, _, link in runs},
+            stamps or {},
         )
-        for node, runs in database.rows("read/sample", study=study, names=wanted)
+        for node, runs, stamps in rows
     }
 
 
-def read_whole(database: Database, key: Mapping[str, Any], work: Callable[[Transaction], T]) -> T:
+def read_whole(
+    database: Database, study: str, name: str, work: Callable[[Transaction, StoredSample], T]
+) -> T:
     """Read under a sample's lock. Without it, a read that meets a commit can miss relationships."""
 
     def locked(tx: Transaction) -> T:
-        tx.run(cypher.text("write/lock_sample"), dict(key)).consume()
-        return work(tx)
+        tx.run(cypher.text("write/lock_sample"), study=study, name=name).consume()
+        if not (stored := read_samples(tx, study, [name]).get(name)):
+            raise PathloomError(f"Sample {name} was removed from {study} while it was in use.")
+        return work(tx, stored)
 
-    return database.write(locked)
+    return database.on_writer(locked)
 
 
-def pull_sample(database: Database, stored: StoredSample, *, taxa: bool = False) -> Sample:
-    """The sample as the graph has it now, with its taxa if they are wanted."""
+def pull_sample(database: Database, study: str, name: str) -> Sample:
+    """The sample as the graph has it now, less its taxa."""
+    return read_whole(database, study, name, read_sample)
+
+
+def read_sample(tx: Transaction, stored: StoredSample, *, taxa: bool = False) -> Sample:
+    """The sample's annotations, with its taxa if they are wanted."""
     node = stored.properties
-    id_kind = IdKind(node["id_kind"])
-    query = cypher.text("read/annotations", type=has(id_kind.node_kind))
-    key = {"study": node["study"], "name": node["name"], "taxa": taxa and node["has_taxa"]}
-    [(ids, values, by_taxon)] = read_whole(database, key, lambda tx: list(tx.run(query, key)))
+    query = cypher.text("read/annotations", type=has(IdKind(node["id_kind"]).node_kind))
+    [(ids, values, by_taxon)] = tx.run(query, stored.key, taxa=taxa and node["has_taxa"])
     distinct, first = np.unique(np.array(ids, str), return_index=True)
     parts = [(id_, *part) for id_, *lists in by_taxon for part in zip(*lists, strict=True)]
-    return Sample(
-        node["name"],
-        id_kind,
-        Unit(node["unit"]),
-        distinct,
-        np.array(values, float)[first],
-        node["predicted"],
-        node.get("newest_ortholog"),
-        node.get("total_reads"),
-        taxon_table(*zip(*parts, strict=True)) if parts else None,
-        stored.metadata,
-    )
+    table = taxon_table(*zip(*parts, strict=True)) if parts else None
+    return stored.sample(distinct, np.array(values, float)[first], table)
 
 
 def push_sample(
     database: Database, study: str, sample: Sample, copies: Floats, order: int, *, replace: bool
-) -> None:
-    """Store a sample in one transaction. One that is replaced keeps only its metadata."""
+) -> StoredSample | None:
+    """Store a sample in one transaction. One that is replaced keeps only its metadata.
+
+    Returns its node, or None if the graph had this sample already.
+    """
     key, ids = {"study": study, "name": sample.name}, sample.ids.tolist()
     columns: dict[str, list[Any]] = {"value": sample.values.tolist(), **_taxon_columns(sample)}
     if np.isfinite(copies).all():
@@ -111,10 +142,10 @@ def push_sample(
         "copies_checksum": checksum(copies),
     }
 
-    def push(tx: Transaction) -> None:
+    def push(tx: Transaction) -> StoredSample | None:
         [earlier] = tx.run(cypher.text("write/claim_sample"), key).value()
         if earlier == fingerprint:
-            return
+            return None
         if earlier is not None and not replace:
             raise PathloomError(
                 f"Another load has just stored a different sample {sample.name} in study {study}. "
@@ -123,12 +154,12 @@ def push_sample(
         if earlier is not None:
             tx.run(cypher.text("write/clear_sample", types=_EVERYTHING), key).consume()
         create_features(database, tx, key, sample.id_kind.node_kind, ids, columns)
-        if not tx.run(
-            cypher.text("write/sample"), key, properties=properties, load_order=order
-        ).value():
+        query = cypher.text("write/sample")
+        if not (nodes := tx.run(query, key, properties=properties, load_order=order).value()):
             raise PathloomError(f"Study {study} was removed while it was loaded. Load it again.")
+        return StoredSample(nodes[0], {}, {}, {})
 
-    database.write(push)
+    return database.write(push)
 
 
 def _taxon_columns(sample: Sample) -> dict[str, list[Any]]:
@@ -153,3 +184,9 @@ def update_samples(
     rows = [{"name": name, "properties": dict(own)} for name, own in properties.items() if own]
     if rows:
         database.change("write/sample_facts", study=study, rows=rows)
+
+
+def push_stamps(database: Database, study: str, stamps: Mapping[str, Mapping[str, str]]) -> None:
+    """Set `StoredSample.stamps` by sample name."""
+    if rows := [{"name": name, "stamps": dict(own)} for name, own in stamps.items() if own]:
+        database.change("write/checked", study=study, rows=rows)

@@ -66,4 +66,4 @@ def prepare(database: Database) -> None:
         for label, key in KEYS.items()
     ]
     queries += [cypher.text("schema/names", labels="|".join(Kind)), cypher.text("schema/currency")]
-    database.write(lambda tx: [tx.run(query).consume() for query in queries])
+    database.on_writer(lambda tx: [tx.run(query).consume() for query in queries])

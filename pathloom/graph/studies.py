@@ -32,7 +32,9 @@ def pull_study(database: Database, name: str) -> Study | None:
 
 
 def push_study(database: Database, study: Study) -> None:
-    """Create the study or update it."""
+    """Create the study, or update it if it differs."""
+    if pull_study(database, study.name) == study:
+        return
     settings = study.settings
     properties = {
         "folder": study.folder,

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -123,8 +124,7 @@ class Reference:
 
     def positions(self, kind: Kind, ids: Iterable[str]) -> Ints:
         """Where each id stands among those of its kind, or -1 if this release lacks it."""
-        known = self._positions[kind]
-        return np.fromiter((known.get(id_, -1) for id_ in ids), np.int64)
+        return np.fromiter(map(self._positions[kind].get, ids, repeat(-1)), np.int64)
 
     def link_table(self, relation: Relation) -> pd.DataFrame:
         """A relation's links by id, as `assemble` takes them."""

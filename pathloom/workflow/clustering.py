@@ -18,8 +18,9 @@ from pathloom.model.progress import Progress, silent
 from pathloom.report.clustering import CLUSTERING_FILES, clustering_writers
 from pathloom.report.results import Results
 from pathloom.workflow.additions import add_files, checked_folder
-from pathloom.workflow.analysing import results as stored
-from pathloom.workflow.cohort import Cohort
+from pathloom.workflow.analysing import stored_results
+from pathloom.workflow.cohort import Cohort, needed
+from pathloom.workflow.connection import connect
 from pathloom.workflow.options import File, Source, as_source, check_names, pick
 
 _RECOVERY = ["adjusted_rand", "nearest_neighbour", "r_squared", "pseudo_f", "p"]
@@ -46,7 +47,8 @@ def cluster(
     if tree and taxa is None:
         raise PathloomError("--tree needs the table of its taxa. Add --taxa.")
     if not isinstance(study, Results):
-        study = stored(study, threads=threads, progress=progress)
+        with connect(progress) as database:
+            study = stored_results(database, study, threads, progress, needed(asked))
     folder = checked_folder(out, CLUSTERING_FILES, study.study.name)
     found = clustering_of(Cohort.of(study, asked, threads, progress), asked, taxa, tree)
     record = {"options": asdict(asked), "common_depth": found.depths.common}

@@ -1,7 +1,7 @@
 """The samples that a comparison or a clustering works on: chosen, thinned and analysed again."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -18,10 +18,12 @@ from pathloom.model.errors import listing
 from pathloom.model.options import AbundanceOptions, AnyOptions
 from pathloom.model.progress import Progress, silent
 from pathloom.model.reference import Kind
+from pathloom.model.results import Analysed
 from pathloom.report.results import Results
-from pathloom.workflow.analysing import computed
+from pathloom.workflow.computing import computed
 from pathloom.workflow.parallel import thread_count
 from pathloom.workflow.plan import prepared
+from pathloom.workflow.round_trip import EVERYTHING
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +62,7 @@ class Cohort:
         )
         _explain(depths, options)
         analysed = [by_name[sample.name] for sample in samples]
-        if depths.common is not None:
+        if depths.common is not None or not all(map(_is_scored, analysed)):
             analyses = [prepared(genes, _quick(own)) for own in results.options.values()]
             copies = computed(((s, {}) for s in samples), genes, analyses, thread_count(threads))
             analysed = list(progress(copies, "Analysing at a common depth", len(samples)))
@@ -71,6 +73,15 @@ class Cohort:
     def genes(self) -> Features:
         """The KOs, or the EC numbers."""
         return self.features.get(Kind.ORTHOLOG) or self.features[Kind.ENZYME]
+
+
+def needed(options: Selection) -> Collection[Kind]:
+    """What must be pulled of a stored study. At a common depth, its scores play no part."""
+    return (Kind.ORTHOLOG,) if options.depth is Depth.COMMON else EVERYTHING
+
+
+def _is_scored(analysed: Analysed) -> bool:
+    return any(result.scores for result in analysed.results.values())
 
 
 def _groups(metadata: pd.DataFrame, options: Selection) -> pd.Series:

@@ -20,7 +20,7 @@ from pathloom.report.comparison import COMPARISON_FILES, comparison_writers
 from pathloom.report.results import Results
 from pathloom.workflow.additions import add_files, checked_folder
 from pathloom.workflow.analysing import stored_results
-from pathloom.workflow.cohort import Cohort
+from pathloom.workflow.cohort import Cohort, needed
 from pathloom.workflow.connection import connect
 from pathloom.workflow.options import File, check_names, pick
 from pathloom.workflow.studies import existing_study
@@ -55,7 +55,7 @@ def compare(
             folder = checked_folder(out, COMPARISON_FILES, name)
             stored = list_samples(database, name)
             check_comparison({sample: each.metadata for sample, each in stored.items()}, asked)
-            results = stored_results(database, name, threads, progress)
+            results = stored_results(database, name, threads, progress, needed(asked))
             found = comparison_of(Cohort.of(results, asked, threads, progress), asked)
             push_comparison(database, found)
     record = {"study": found.study, "comparison": comparison_record(found)}

@@ -26,8 +26,9 @@ from pathloom.workflow.folders import home_folder
 from pathloom.workflow.inputs import read_inputs
 from pathloom.workflow.loading import prepare
 from pathloom.workflow.options import File, pick
+from pathloom.workflow.outputs import check_folder
 from pathloom.workflow.plan import Plan
-from pathloom.workflow.running import check_folder, run_in_graph
+from pathloom.workflow.running import run_in_graph
 from pathloom.workflow.view import View
 
 log = logging.getLogger(__name__)

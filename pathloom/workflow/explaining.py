@@ -15,7 +15,7 @@ from pathloom.analysis.protocol import Analysis
 from pathloom.analysis.reactions.probabilities import ReactionAnalysis
 from pathloom.graph.lookup import label_of
 from pathloom.graph.results import pull_result
-from pathloom.graph.samples import list_samples, pull_sample
+from pathloom.graph.samples import list_samples
 from pathloom.model.errors import PathloomError
 from pathloom.model.options import Model
 from pathloom.model.progress import Progress, silent
@@ -72,8 +72,8 @@ def explain(
             raise PathloomError(f"Sample {sample} has no {name} yet. Run `pathloom {name}` first.")
         options = stored_options(name, node.options[name])
         view = View.pull(database, chosen, curation=options.curation)
-        own = view.curated(pull_sample(database, node))
-        stored = pull_result(database, node, view.reference, name)
+        own, stored = pull_result(database, chosen.name, sample, view.reference, name)
+    own = view.curated(own)
     [position] = view.reference.positions(kind, [id]).tolist()
     if position < 0:
         raise PathloomError(

@@ -13,13 +13,15 @@ from pathloom.model.errors import PathloomError, listing
 from pathloom.model.export_options import Format, Result
 from pathloom.model.options import choose
 from pathloom.model.progress import Progress, silent
+from pathloom.model.reference import Kind
 from pathloom.report.export.colours import by_effect, by_value
-from pathloom.report.export.matrix import Matrix
+from pathloom.report.export.matrix import SCORED, Matrix
 from pathloom.report.findings import Findings
 from pathloom.report.folder import Writer
 from pathloom.report.results import Results
 from pathloom.report.tsv import write_tsv
-from pathloom.workflow.analysing import results as stored
+from pathloom.workflow.analysing import stored_results
+from pathloom.workflow.connection import connect
 from pathloom.workflow.findings import findings_of
 from pathloom.workflow.options import File
 
@@ -64,7 +66,10 @@ def export(
         write = _comparison_writer(found, result, layout, versus)
     else:
         if not isinstance(study, Results):
-            study = stored(study, threads=threads, progress=progress)
+            # The other results are made from the annotations.
+            wanted = [SCORED.get(result, Kind.ORTHOLOG)]
+            with connect(progress) as database:
+                study = stored_results(database, study, threads, progress, wanted)
         if result in _BY_SAMPLE:
             write = _sample_writer(study, result, layout)
         else:

@@ -1,7 +1,7 @@
 """`studies`: what the graph holds, and how much of it is stale."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache, partial
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ from pathloom.model.results import KINDS
 from pathloom.model.study import Study
 from pathloom.workflow.comparing import comparison_checksum
 from pathloom.workflow.connection import connect
+from pathloom.workflow.freshness import Stamps
 from pathloom.workflow.plan import prepared, stored_options
 from pathloom.workflow.reference import current_reference
 from pathloom.workflow.studies import existing_study
@@ -55,19 +56,24 @@ def _count(database: Database, reference: Reference, study: Study) -> Counter[st
         return View.of(reference, study, edits if curation else ())
 
     @cache
-    def analysis(name: str, text: str) -> Analysis:
+    def analysis(name: str, text: str) -> tuple[Analysis, Stamps]:
         options = stored_options(name, text)
-        return prepared(view(options.curation).genes, options)
+        own = prepared(view(options.curation).genes, options)
+        return own, Stamps(view(options.curation), own)
 
+    pulled = lru_cache(maxsize=1)(partial(pull_sample, database, study.name))
+    database.look_for_outside_commits()
     counts, samples, curation = Counter[str](), list_samples(database, study.name), True
     inputs: dict[str, dict[str, str]] = {name: {} for name in samples}
     for name, stored in samples.items():
-        sample = pull_sample(database, stored)
-        for each in (analysis(*pair) for pair in stored.options.items()):
+        for each, stamps in (analysis(*pair) for pair in stored.options.items()):
             curation = each.options.curation
-            inputs[name][each.name] = current = each.inputs_checksum(view(curation).curated(sample))
+            current = earlier = stored.analysed[each.name]["inputs_checksum"]
+            if not stamps.vouch_for(stored, database.outside_commits.count):
+                current = each.inputs_checksum(view(curation).curated(pulled(name)))
+            inputs[name][each.name] = current
             counts[each.name] += 1
-            counts[f"{each.name}_stale"] += current != stored.inputs_checksum(each.name)
+            counts[f"{each.name}_stale"] += current != earlier
 
     metadata = {name: stored.metadata for name, stored in samples.items()}
     for options, earlier in stored_comparisons(database, study.name):

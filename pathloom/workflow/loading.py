@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ import pandas as pd
 from pathloom.analysis.abundance.genes import copies_per_genome
 from pathloom.graph.database import Database
 from pathloom.graph.reference import add_unknown
-from pathloom.graph.samples import push_sample, sample_checksums, update_samples
+from pathloom.graph.samples import StoredSample, push_sample, sample_checksums, update_samples
 from pathloom.graph.schema import stored_release
 from pathloom.graph.studies import pull_study
 from pathloom.loader.annotations.options import ReadOptions
@@ -28,6 +28,7 @@ from pathloom.workflow.inputs import Inputs, read_inputs
 from pathloom.workflow.inspection import Inspection
 from pathloom.workflow.options import SampleOptions, SettingOptions, Sources, check_names
 from pathloom.workflow.parallel import WRITERS
+from pathloom.workflow.round_trip import Loader
 from pathloom.workflow.settings import with_changes
 from pathloom.workflow.studies import existing_study
 from pathloom.workflow.view import View
@@ -172,7 +173,7 @@ def outcome_table(outcomes: Mapping[str, str]) -> pd.DataFrame:
     return pd.DataFrame({"outcome": outcomes}, dtype="str").rename_axis("sample")
 
 
-def begin(database: Database, load: Load) -> Callable[[str], str]:
+def begin(database: Database, load: Load) -> Loader:
     """Write the study and its corrected metadata.
 
     Returns a function that makes sure that a sample is in the graph, in one transaction.
@@ -184,12 +185,13 @@ def begin(database: Database, load: Load) -> Callable[[str], str]:
         add_unknown(database, kind, {id_: id_ for id_ in load.inspection.unknown_ids})
     update_samples(database, study, {name: load.facts(name) for name in load.stored})
 
-    def ensure(name: str) -> str:
-        if load.is_new(name):
-            sample, overwrite = load.samples[name], load.inputs.options.replace
-            copies = copies_per_genome(sample, load.view.genes)
-            push_sample(database, study, sample, copies, order[name], replace=overwrite)
-        return name
+    def ensure(name: str) -> tuple[StoredSample, Sample] | None:
+        if not load.is_new(name):
+            return None
+        sample, overwrite = load.samples[name], load.inputs.options.replace
+        copies = copies_per_genome(sample, load.view.genes)
+        stored = push_sample(database, study, sample, copies, order[name], replace=overwrite)
+        return stored and (stored, stored.sample(sample.ids, sample.values, sample.taxa))
 
     return ensure
 

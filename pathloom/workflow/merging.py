@@ -25,7 +25,7 @@ from pathloom.model.threads import bounded_map, thread_pool
 from pathloom.report.archive import read_archive
 from pathloom.report.folder import OutputFolder
 from pathloom.report.record import recorded_study
-from pathloom.workflow.analysing import Job, run_properties
+from pathloom.workflow.computing import Job
 from pathloom.workflow.connection import connect
 from pathloom.workflow.curating import add_edits
 from pathloom.workflow.loading import IDENTICAL, admit, choose_study, count_outcomes, outcome_table
@@ -33,6 +33,7 @@ from pathloom.workflow.options import File, pick
 from pathloom.workflow.parallel import WRITERS
 from pathloom.workflow.plan import OPTIONS
 from pathloom.workflow.reference import current_reference
+from pathloom.workflow.round_trip import run_properties
 from pathloom.workflow.view import View, stored_edits
 
 log = logging.getLogger(__name__)
@@ -166,11 +167,12 @@ def _push(
     copies, kind = copies_per_genome(sample, view.genes), sample.id_kind.node_kind
     if outcomes[sample.name] == IDENTICAL:
         update_samples(database, study, {sample.name: sample.facts})
+        node = None
     else:
         unknown = sample.ids[view.reference.positions(kind, sample.ids.tolist()) < 0].tolist()
         add_unknown(database, kind, {id_: id_ for id_ in unknown})
-        push_sample(database, study, sample, copies, order[sample.name], replace=True)
-    node = list_samples(database, study, [sample.name])[sample.name]
+        node = push_sample(database, study, sample, copies, order[sample.name], replace=True)
+    node = node or list_samples(database, study, [sample.name])[sample.name]
     new = {
         name: runs[name]
         for name, r in results.items()

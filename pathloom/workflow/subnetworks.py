@@ -215,14 +215,12 @@ def _from_graph(
 ) -> tuple[Genes, Sample, ReactionOptions]:
     with connect(progress) as database:
         chosen = existing_study(database, study)
-        node = list_samples(database, chosen.name, existing_samples(database, chosen.name, [name]))[
-            name
-        ]
-        stored = node.options.get("reactions")
+        names = existing_samples(database, chosen.name, [name])
+        stored = list_samples(database, chosen.name, names)[name].options.get("reactions")
         own = pick(ReactionOptions, {"model": chosen.model})
         options = _options(stored_options("reactions", stored) if stored else own, given)
         view = View.pull(database, chosen, curation=options.curation)
-        return view.genes, view.curated(pull_sample(database, node)), options
+        return view.genes, view.curated(pull_sample(database, chosen.name, name)), options
 
 
 def _options(earlier: AnyOptions | None, given: Mapping[str, Any]) -> ReactionOptions:

@@ -21,7 +21,7 @@ _SAMPLES = """
 MATCH (sample:Sample {study: $study})
 RETURN sample.name, sample {.*, study: null, load_order: null},
        [(sample)-[link]-(other) | [type(link), coalesce(other.analysis, other.id, ''),
-                                   properties(link)]]
+                                   CASE WHEN NOT other:Study THEN properties(link) END]]
 """
 
 

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pathloom
 from pathloom.graph.results import pull_result, push_results
-from pathloom.graph.samples import list_samples, pull_sample, push_sample
+from pathloom.graph.samples import pull_sample, push_sample
 from pathloom.model.reference import Kind
-from pathloom.workflow.analysing import run_properties
 from pathloom.workflow.connection import connect
+from pathloom.workflow.round_trip import run_properties
 from pathloom.workflow.studies import existing_study
 from pathloom.workflow.view import View
 from tests.faults.studies import write_table
@@ -33,16 +33,15 @@ def test_a_pull_gets_the_old_or_the_new_and_never_a_part(server, study, tmp_path
     with connect() as database:
         view = View.pull(database, existing_study(database, study))
         origin = {"reactions": run_properties(view, "reactions", runs[0].options["reactions"])}
-        stored = list_samples(database, study)["a"]
 
         def reactions(result):
             return result.scores[Kind.REACTION].columns["probability"].tobytes()
 
         assert seen_during(
             lambda i: push_results(database, study, view.reference, both[i], origin),
-            lambda: reactions(pull_result(database, stored, view.reference, "reactions")),
+            lambda: reactions(pull_result(database, study, "a", view.reference, "reactions")[1]),
         ) == {reactions(each.results["reactions"]) for each in both}
         assert seen_during(
             lambda i: push_sample(database, study, both[i].sample, both[i].copies, 0, replace=True),
-            lambda: pull_sample(database, stored).values.tobytes(),
+            lambda: pull_sample(database, study, "a").values.tobytes(),
         ) == {each.sample.values.tobytes() for each in both}

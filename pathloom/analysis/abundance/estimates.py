@@ -49,6 +49,7 @@ class AbundanceAnalysis:
         }
         self.constants = CONSTANTS._replace(modules=fitted)
         self._logic: dict[str | None, ModuleLogic] = {}
+        self.method_checksum = checksum(_METHOD_VERSION, self.constants, options)
         self._shared_inputs = checksum(
             _METHOD_VERSION,
             self.constants,

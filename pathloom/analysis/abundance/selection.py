@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,8 @@ def with_modules(reference: Reference, custom: Sequence[CustomModule]) -> Refere
     return reference.extended(nodes, {})
 
 
-def module_trees(reference: Reference) -> dict[str, AllOf]:
+@lru_cache(maxsize=1)  # A command asks several times for those of its one reference.
+def module_trees(reference: Reference) -> Mapping[str, AllOf]:
     """The definition of each module that names a gene, in the reference's order."""
     definitions = reference.nodes[Kind.MODULE]["definition"].dropna()
     trees = parse_definitions(dict(zip(definitions.index, definitions, strict=True)))

@@ -28,7 +28,7 @@ class ReactionAnalysis:
     name = "reactions"
 
     def __init__(self, genes: Genes, options: ReactionOptions) -> None:
-        self.options = options
+        self.options, self.method_checksum = options, checksum(_METHOD_VERSION, WEIGHTS, options)
         self.networks = {kind: Network.of(genes.reference, kind) for kind in (IdKind.KO, IdKind.EC)}
         self._witnesses: dict[IdKind, Witness] = {}
 

@@ -1,2 +1,2 @@
 MATCH (:Sample {study: $study, name: $name})-[has:<type>]->(feature)
-RETURN collect([<properties>]) AS rows
+RETURN collect(feature.id), <columns>

@@ -16,7 +16,7 @@ from pathloom.report.results import Results
 from pathloom.report.transpose import row_blocks
 
 _CLASSES = ["category", "subcategory"]
-_KINDS = {
+SCORED = {
     Result.REACTIONS: Kind.REACTION,
     Result.PATHWAYS: Kind.PATHWAY,
     Result.MODULES: Kind.MODULE,
@@ -35,7 +35,7 @@ class Matrix:
     @classmethod
     def of(cls, results: Results, what: Result, figure: str | None) -> Self:
         """Reactions, pathways, modules, KOs or classes, by their default figure or another."""
-        if kind := _KINDS.get(what):
+        if kind := SCORED.get(what):
             _require(kind in results.kinds, results, what)
             labels = results.catalogue.labels[kind].filter(["name", *_CLASSES])
             return cls(figure or DEFAULT_FIGURE[kind], results.wide_parts(kind, figure), labels)
@@ -93,8 +93,7 @@ def _chosen(figure: str | None, what: Result, choices: list[str]) -> str:
 
 def _require(has: bool, results: Results, what: Result) -> None:
     if not has:
-        kinds = listing([*(f"{kind.lower()}s" for kind in results.kinds), "samples"])
         raise PathloomError(
             f"Study {results.study.name} has no {what}: that analysis was skipped, or its "
-            f"annotations do not allow it. It has: {kinds}."
+            f"annotations do not allow it. It was analysed for: {listing(results.options)}."
         )

@@ -1,0 +1,2 @@
+MATCH (reference:Reference {id: 'kegg'})
+RETURN coalesce(reference.commits, 0)
