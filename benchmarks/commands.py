@@ -47,18 +47,19 @@ FLOORS = {
 INPUT, KEYWORDS = "ko.tsv --metadata samples.tsv", "'ko.tsv', metadata='samples.tsv'"
 SKIP, SKIPPED = "--skip intersection", "skip=['intersection']"
 ONE = "study='py', sample='first'"
+ALONE = "in an empty study"
 STEPS = {  # What it is: the command, the Python call, and what it is measured against.
     "--help": ("--help", None, "start"),
     "inspect": ("inspect ko.tsv", "inspect('ko.tsv')", "read"),
     "run, no intersection": (f"run {INPUT} {SKIP} --out quick", None, "HUMAnN"),
     "run": (f"run {INPUT} --out whole", f"run({KEYWORDS}, out='whole_py')", "HUMAnN"),
-    "run, nothing changed": (f"run {INPUT} {SKIP} --out quick", None, "HUMAnN"),
     "run --no-db, no intersection": (
         f"run {INPUT} {SKIP} --no-db --out job",
         f"run({KEYWORDS}, {SKIPPED}, db=False)",
         "HUMAnN",
     ),
-    "load results": ("load results job", None, "write"),
+    "run, nothing changed": (f"run {INPUT} {SKIP} --out quick", None, "HUMAnN"),
+    "load results": ("load results job", "load_results('job', study='job_py')", "write"),
     "load samples": (
         f"load samples {INPUT} --study cli",
         f"load_samples({KEYWORDS}, study='py')",
@@ -80,9 +81,10 @@ STEPS = {  # What it is: the command, the Python call, and what it is measured a
         "ask",
     ),
     "explain": ("explain M00001 --study quick --sample first", f"explain('M00001', {ONE})", "ask"),
-    "one more sample: load": ("load samples one.tsv --unit rpk --study quick", None, "ask"),
-    "one more sample: --sample": ("reactions --study quick --sample extra", None, "ask"),
-    "one more sample: whole study": ("reactions --study quick", None, "ask"),
+    "studies": ("studies", "studies()", "ask"),
+    "one more sample: load": ("load samples one.tsv --unit rpk --study quick", None, ALONE),
+    "one more sample: reactions": ("reactions --study quick", None, ALONE),
+    "one more sample: abundance": (f"abundance --study quick {SKIP}", None, ALONE),
 }
 
 
@@ -129,7 +131,10 @@ def measure(folder: Path, asked: argparse.Namespace, humann: float) -> Iterator[
     for step, (command, call, against) in STEPS.items():
         if not re.search(asked.steps, step):
             continue
-        if against not in floors:
+        if against == ALONE:
+            alone = command.replace("--study quick", "--study alone")
+            floors[against] = cost(folder, "-m", "pathloom", *alone.split()).seconds
+        elif against not in floors:
             floors[against] = bare_write_seconds(connection, "quick")
         taken = cost(folder, "-m", "pathloom", *command.split())
         row = {"step": step, "seconds": taken.seconds, "MB": taken.megabytes, "against": against}

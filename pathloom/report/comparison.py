@@ -22,9 +22,7 @@ COMPARISON_FILES = (
 def comparison_writers(comparison: Comparison) -> dict[str, Writer]:
     """A writer for each of `COMPARISON_FILES`."""
     values = [
-        table.reset_index(allow_duplicates=True).set_axis(
-            pd.Index([kind] * len(table), name="kind")
-        )
+        table.set_axis(pd.MultiIndex.from_product([[kind], table.index], names=["kind", "id"]))
         for kind, table in comparison.values.items()
     ]
     tables = (

@@ -14,13 +14,13 @@ _CELLS_PER_BLOCK = 1 << 18
 
 
 def write_tsv(parts: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
-    """Write one table given in parts, with its index if that has a name.
+    """Write one table given in parts, with the levels of its index that have a name.
 
     Numbers keep every digit, and no figure is an empty cell.
     """
     for number, table in enumerate(parts):
         if number == 0:
-            names = [*filter(None, [table.index.name]), *table.columns]
+            names = [*filter(None, table.index.names), *table.columns]
             stream.write(("\t".join(text_cell(str(name)) for name in names) + "\n").encode())
         height = max(1, _CELLS_PER_BLOCK // max(1, table.shape[1]))
         for first in range(0, len(table), height):
@@ -30,7 +30,8 @@ def write_tsv(parts: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
 
 
 def _lines(table: pd.DataFrame) -> pa.Array:
-    cells = [_texts(table.index.to_series())] if table.index.name else []
+    levels = filter(None, table.index.names)
+    cells = [_texts(table.index.get_level_values(str(name)).to_series()) for name in levels]
     if set(table.dtypes) == {np.dtype(np.float64)}:  # A column at a time is slow for thousands.
         cells.append(_joined(_texts(pd.Series(table.to_numpy().ravel())), table.shape[1], "\t"))
     else:

@@ -1,14 +1,14 @@
 """The samples that a comparison or a clustering works on: chosen, thinned and analysed again."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 import pandas as pd
 
 from pathloom.analysis.abundance.genes import Genes
-from pathloom.analysis.comparison.depth import at_common_depth
+from pathloom.analysis.comparison.depth import Thinning
 from pathloom.analysis.comparison.design import chosen
 from pathloom.analysis.comparison.features import Features, feature_tables
 from pathloom.analysis.comparison.metadata import column, is_numeric, labels, metadata_table
@@ -20,7 +20,8 @@ from pathloom.model.progress import Progress, silent
 from pathloom.model.reference import Kind
 from pathloom.model.results import Analysed
 from pathloom.report.results import Results
-from pathloom.workflow.computing import computed
+from pathloom.report.spool import Spool
+from pathloom.workflow.computing import Job, computed
 from pathloom.workflow.parallel import thread_count
 from pathloom.workflow.plan import prepared
 from pathloom.workflow.round_trip import EVERYTHING
@@ -48,26 +49,34 @@ class Cohort:
         progress: Progress = silent,
     ) -> Self:
         """Choose samples and, unless told not to, bring copies of them to a common depth."""
-        by_name = {each.sample.name: each for each in results.analysed}
-        everything = metadata_table({name: each.sample.metadata for name, each in by_name.items()})
-        metadata, unlabelled = chosen(everything, options)
+        facts = {each.sample.name: each.sample.metadata for each in results.analysed}
+        metadata, unlabelled = chosen(metadata_table(facts), options)
         if unlabelled:
             log.warning("Left out for missing metadata: %s.", listing(unlabelled, 50))
         genes = Genes.of(results.reference, results.study.settings)
-        samples, reads, depths = at_common_depth(
-            [by_name[name].sample for name in metadata.index],
+
+        def among(names: pd.Index) -> Iterator[Analysed]:
+            return (each for each in results.analysed if each.sample.name in names)
+
+        thinning = Thinning(
+            lambda: (each.sample for each in among(metadata.index)),
             _groups(metadata, options),
             genes,
             options,
         )
-        _explain(depths, options)
-        analysed = [by_name[sample.name] for sample in samples]
-        if depths.common is not None or not all(map(_is_scored, analysed)):
-            analyses = [prepared(genes, _quick(own)) for own in results.options.values()]
-            copies = computed(((s, {}) for s in samples), genes, analyses, thread_count(threads))
-            analysed = list(progress(copies, "Analysing at a common depth", len(samples)))
-        features = feature_tables(analysed, reads, results.reference)
-        return cls(results, metadata.loc[reads.columns], features, depths)
+        _explain(depths := thinning.depths, options)
+        used = metadata[depths.samples["used"]]
+
+        def job(each: Analysed) -> Job:
+            """Stored results serve if nothing is drawn down, and they came with their scores."""
+            serves = depths.common is None and any(own.scores for own in each.results.values())
+            return thinning.copy(each.sample), each.results if serves else {}
+
+        analyses = [prepared(genes, _quick(own)) for own in results.options.values()]
+        copies = computed(map(job, among(used.index)), genes, analyses, thread_count(threads))
+        analysed = Spool(progress(copies, "Preparing the samples' copies", len(used)))
+        features = feature_tables(analysed, thinning.reads, results.reference)
+        return cls(results, used, features, depths)
 
     @property
     def genes(self) -> Features:
@@ -78,10 +87,6 @@ class Cohort:
 def needed(options: Selection) -> Collection[Kind]:
     """What must be pulled of a stored study. At a common depth, its scores play no part."""
     return (Kind.ORTHOLOG,) if options.depth is Depth.COMMON else EVERYTHING
-
-
-def _is_scored(analysed: Analysed) -> bool:
-    return any(result.scores for result in analysed.results.values())
 
 
 def _groups(metadata: pd.DataFrame, options: Selection) -> pd.Series:

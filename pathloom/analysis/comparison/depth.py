@@ -1,15 +1,16 @@
 """Copies of samples, drawn down to one sequencing depth."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from pathloom.analysis.abundance.genes import DEFAULT_LENGTH_BP, Genes
-from pathloom.analysis.comparison.reads import Reads, reads_behind
+from pathloom.analysis.comparison.reads import ReadScale, read_scale
 from pathloom.analysis.protocol import random_stream
-from pathloom.model.arrays import Floats
+from pathloom.model.arrays import Floats, Texts
 from pathloom.model.comparison import Depths
 from pathloom.model.comparison_options import Depth, Selection
 from pathloom.model.errors import PathloomError, listing
@@ -20,67 +21,89 @@ from pathloom.model.units import Unit
 SHALLOW = 1 / 20
 """A sample below this share of the lower quartile of depth would cost the others too much."""
 _THINNING = 2
+_SAMPLES_FOR_A_SCALE = 400
 
 
-def value_table(samples: Sequence[Sample], values: Sequence[Floats] = ()) -> pd.DataFrame:
-    """Ids by samples: the samples' own values, or others in their place."""
-    ids = pd.Index(sorted(set().union(*(s.ids.tolist() for s in samples))), name="id")
-    row = {id_: i for i, id_ in enumerate(ids.tolist())}
-    cells = np.zeros((len(samples), len(ids)))
-    for i, sample in enumerate(samples):
-        cells[i, [row[id_] for id_ in sample.ids.tolist()]] = values[i] if values else sample.values
-    return pd.DataFrame(cells.T, ids, pd.Index([s.name for s in samples], name="sample"))
+def all_ids(samples: Iterable[Sample]) -> Texts:
+    """The sorted ids that any of the samples has."""
+    found: set[str] = set()
+    for sample in samples:
+        found.update(sample.ids.tolist())
+    return np.array(sorted(found), str)
 
 
-def at_common_depth(
-    samples: Sequence[Sample], groups: pd.Series, genes: Genes, options: Selection
-) -> tuple[list[Sample], pd.DataFrame, Depths]:
-    """The samples to use, their reads as ids by samples, and what was done.
+def laid_out(sample: Sample, ids: Texts, values: Floats | None = None) -> Floats:
+    """The sample's values, or others in their place, over these sorted ids."""
+    cells = np.zeros(len(ids))
+    cells[ids.searchsorted(sample.ids)] = sample.values if values is None else values
+    return cells
+
+
+class Thinning:
+    """Brings samples to a common depth, one at a time. `samples` goes through them anew.
 
     Each read is kept with the same chance, so that a copy is what a shallower run would have
     given. Labels play no part. Where depth is unknown, every value counts as one read.
     """
-    _require_alike(samples)
-    table = value_table(samples)
-    reads = _reads(table, samples[0].unit, genes)
-    facts = pd.DataFrame({"group": groups, "depth": np.nan, "ids": (table > 0).sum(), "used": True})
-    facts = facts.loc[table.columns]
-    if reads is None:
-        return list(samples), (table > 0).astype(float), Depths(facts, "unknown", None)
-    depth = reads.counts.sum(axis=1)
-    least = options.min_depth
-    if least is None:
-        least = SHALLOW * np.quantile(depth, 0.25) if options.depth is Depth.COMMON else 0
-    used = np.flatnonzero(depth >= least).tolist()
-    if not used:
-        raise PathloomError(
-            f"No sample has {least:,.0f} reads; the deepest has {depth.max():,.0f}. "
-            "Lower --min-depth."
-        )
-    facts = facts.assign(depth=depth, used=depth >= least)
-    kept, counts, common = [samples[i] for i in used], reads.counts[used], None
-    if options.depth is Depth.COMMON:
-        common, ids = float(depth[used].min()), table.index.to_numpy(str)
-        for row, i in enumerate(used):
-            counts[row] = thinned(
-                counts[row], common, random_stream(options.seed, kept[row], _THINNING)
+
+    def __init__(
+        self,
+        samples: Callable[[], Iterable[Sample]],
+        groups: pd.Series,
+        genes: Genes,
+        options: Selection,
+    ) -> None:
+        _require_alike(samples())
+        self._ids, self._seed = all_ids(samples()), options.seed
+        some = islice(samples(), 0, None, -(-len(groups) // _SAMPLES_FOR_A_SCALE))
+        self._scale = _scale(list(some), self._ids, genes)
+        self._kept_reads = np.zeros(len(self._ids))
+        sizes = [(self._reads(each)[0].sum(), len(each.ids)) for each in samples()]
+        facts = pd.DataFrame(sizes, groups.index, ["depth", "ids"]).assign(used=True)
+        facts.insert(0, "group", groups)
+        if self._scale is None:
+            self.depths = Depths(facts.assign(depth=np.nan), "unknown", None)
+            return
+        depth, least, thin = facts["depth"], options.min_depth, options.depth is Depth.COMMON
+        if least is None:
+            least = SHALLOW * depth.quantile(0.25) if thin else 0
+        if depth.max() < least:
+            raise PathloomError(
+                f"No sample has {least:,.0f} reads; the deepest has {depth.max():,.0f}. "
+                "Lower --min-depth."
             )
-            found = counts[row] > 0
-            values = (counts[row] * reads.worth[i])[found]
-            kept[row] = replace(
-                kept[row], ids=ids[found], values=values, taxa=None, total_reads=None
-            )
-    left = pd.DataFrame(counts.T, table.index, table.columns[used])
-    return kept, left, Depths(facts, reads.basis, common)
+        common = float(depth[depth >= least].min()) if thin else None
+        self.depths = Depths(facts.assign(used=depth >= least), self._scale.basis, common)
+
+    def copy(self, sample: Sample) -> Sample:
+        """The sample at the common depth, or as it is if there is none."""
+        counts, worth = self._reads(sample)
+        if (common := self.depths.common) is not None:
+            counts = thinned(counts, common, random_stream(self._seed, sample, _THINNING))
+            found = counts > 0
+            ids, values = self._ids[found], (counts * worth)[found]
+            sample = replace(sample, ids=ids, values=values, taxa=None, total_reads=None)
+        self._kept_reads += counts
+        return sample
+
+    @property
+    def reads(self) -> pd.Series:
+        """Each id's reads in all the copies so far."""
+        return pd.Series(self._kept_reads, self._ids)
+
+    def _reads(self, sample: Sample) -> tuple[Floats, Floats]:
+        values = laid_out(sample, self._ids)
+        return self._scale.reads(values) if self._scale else (np.sign(values), values)
 
 
 def thinned_taxa(values: pd.DataFrame, seed: int) -> pd.DataFrame:
     """Taxa by samples at the depth of the shallowest, where the values show their reads."""
-    reads = reads_behind(values.to_numpy().T, np.ones(len(values)), counted=False)
-    if reads is None:
+    by_sample = values.to_numpy().T
+    if not (scale := read_scale(by_sample, np.ones(len(values)), counted=False)):
         return values
-    depth, rng = reads.counts.sum(axis=1).min(), np.random.default_rng([seed, _THINNING])
-    counts = np.array([thinned(own, depth, rng) for own in reads.counts])
+    reads = [scale.reads(own)[0] for own in by_sample]
+    depth, rng = min(map(np.sum, reads)), np.random.default_rng([seed, _THINNING])
+    counts = np.array([thinned(own, depth, rng) for own in reads])
     return pd.DataFrame(counts.T, values.index, values.columns)
 
 
@@ -89,16 +112,17 @@ def thinned(counts: Floats, depth: float, rng: np.random.Generator) -> Floats:
     return rng.binomial(counts.astype(np.int64), depth / counts.sum()).astype(float)
 
 
-def _reads(table: pd.DataFrame, unit: Unit, genes: Genes) -> Reads | None:
-    if unit in (Unit.GENOME, Unit.PRESENCE):
+def _scale(samples: Sequence[Sample], ids: Texts, genes: Genes) -> ReadScale | None:
+    if (unit := samples[0].unit) in (Unit.GENOME, Unit.PRESENCE):
         return None
-    positions = genes.reference.positions(Kind.ORTHOLOG, table.index.tolist())
+    positions = genes.reference.positions(Kind.ORTHOLOG, ids.tolist())
     lengths = np.append(genes.length_bp, DEFAULT_LENGTH_BP)[positions]
     per_read = DEFAULT_LENGTH_BP / lengths if unit is Unit.RPK else np.ones(len(lengths))
-    return reads_behind(table.to_numpy().T, per_read, counted=unit is Unit.READS)
+    values = np.array([laid_out(sample, ids) for sample in samples])
+    return read_scale(values, per_read, counted=unit is Unit.READS)
 
 
-def _require_alike(samples: Sequence[Sample]) -> None:
+def _require_alike(samples: Iterable[Sample]) -> None:
     names: dict[str, list[str]] = {}
     for sample in samples:
         kind = f"{'predicted ' * sample.predicted}{sample.unit} of {sample.id_kind}s"

@@ -64,7 +64,8 @@ class Units:
 
     def averaged(self, values: pd.DataFrame) -> pd.DataFrame:
         """Features by samples as features by units."""
-        values = values[self.of_sample.index]
+        if not values.columns.equals(self.of_sample.index):
+            values = values[self.of_sample.index]
         if self.of_sample.is_unique:
             return values
         return values.T.groupby(self.of_sample, sort=False).mean().T

@@ -1,7 +1,7 @@
 """The table of tests: a row for each feature and contrast."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -30,14 +30,15 @@ COLUMNS = [
 ]
 Columns = dict[str, Any]
 
+_CELLS_PER_BLOCK = 1 << 21
+
 
 def differences(
     tables: Iterable[Features], design: Design, test: Test, reference: Reference
 ) -> pd.DataFrame:
     """Every test, the strongest first, with Benjamini and Hochberg's q over all of them."""
     parts = []
-    for features in tables:
-        features = features.averaged(design.units)
+    for features in (part for whole in tables for part in _blocks(whole.averaged(design.units))):
         ids = features.values.index
         names = reference.nodes[features.kind]["name"].reindex(ids).fillna(ids.to_series())
         shared = {"kind": features.kind.lower(), "id": ids.array, "name": names.array}
@@ -63,6 +64,13 @@ def paper_counts(table: pd.DataFrame, genes: Features, reference: Reference) -> 
         only_student=by_t & ~by_fisher,
     )
     return found.groupby(["features", "group", "baseline"]).sum()
+
+
+def _blocks(features: Features) -> Iterator[Features]:
+    """Tests make several copies of what they are given. A small study is one block."""
+    height = max(1, _CELLS_PER_BLOCK // features.values.shape[1])
+    for first in range(0, max(1, len(features.values)), height):
+        yield features.part(slice(first, first + height))
 
 
 def _rows(features: Features, design: Design, test: Test) -> list[Columns]:

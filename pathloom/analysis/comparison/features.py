@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from pathloom.analysis.comparison.depth import value_table
+from pathloom.analysis.comparison.depth import all_ids, laid_out
 from pathloom.analysis.comparison.design import Units
+from pathloom.model.arrays import Floats
 from pathloom.model.reference import ENZYME_REACTIONS, ORTHOLOG_REACTIONS, Kind, Reference
-from pathloom.model.results import Analysed, Scores
+from pathloom.model.results import Analysed
 from pathloom.model.units import Unit
 
 FEW_READS = 5
@@ -43,27 +45,36 @@ class Features:
         """Whether it is an abundance, which is compared by its logarithm."""
         return self.measure in _FOLD_CHANGES
 
+    def part(self, rows: slice) -> Self:
+        """Some of the features."""
+        tables = {
+            name: getattr(self, name).iloc[rows] for name in ("values", "present", "stepwise")
+        }
+        return replace(self, **tables)
+
     def averaged(self, units: Units) -> Self:
         """With replicates as one. A feature is present if any of them has it."""
-        present = units.averaged(self.present) > 0
+        present = units.averaged(self.present).astype(bool)
         return replace(self, values=units.averaged(self.values), present=present)
 
 
 def feature_tables(
-    analysed: Sequence[Analysed], reads: pd.DataFrame, reference: Reference
+    analysed: Sequence[Analysed], reads: pd.Series, reference: Reference
 ) -> Mapping[Kind, Features]:
-    """Every kind that all samples have, without the features that none of them has."""
-    genes = _genes(analysed, reads)
-    tables = {}
+    """Every kind that all samples have, without the features that none of them has.
+
+    `reads` has each gene's reads in all samples together.
+    """
+    genes, tables = _genes(analysed, reads), {}
     for kind, measures in _MEASURES.items():
-        scores = [found for each in analysed if (found := each.scores(kind))]
-        shared = (name for name in measures if all(name in found.columns for found in scores))
-        if len(scores) < len(analysed) or not (measure := next(shared, None)):
+        has = (found.columns if (found := each.scores(kind)) else () for each in analysed)
+        shared = reduce(set[str].intersection, has, set(measures))
+        if not (measure := next((name for name in measures if name in shared), None)):
             continue
-        values = _laid_out(scores, measure, reference.ids(kind), genes.values.columns)
+        values = _scores(analysed, kind, measure, reference.ids(kind), genes.values.columns)
         present = values > 0
         if kind is Kind.REACTION:
-            present = _catalysed(genes, reference).loc[values.index] & present
+            present = _catalysed(genes, reference, values.index) & present
         smooth = present.all(axis=1) & (measure in _FOLD_CHANGES and not genes.stepwise.all())
         tables[kind] = Features(kind, measure, values, present, ~smooth)
     return tables | {genes.kind: genes}
@@ -75,36 +86,46 @@ def metabolic(genes: Features, reference: Reference) -> pd.Index:
     return genes.values.index.intersection(reference.ids(genes.kind)[np.diff(links.indptr) > 0])
 
 
-def _genes(analysed: Sequence[Analysed], reads: pd.DataFrame) -> Features:
-    samples = [each.sample for each in analysed]
-    if all(np.isfinite(each.copies).all() for each in analysed):
-        measure, values = "copies_per_genome", value_table(samples, [a.copies for a in analysed])
-    elif samples[0].unit is Unit.PRESENCE:
-        measure, values = "presence", (value_table(samples) > 0).astype(float)
-    else:
-        values = value_table(samples)
-        measure, values = "per_million", values / values.sum() * 1e6
-    own = reads.loc[values.index]
-    stepwise = (own.min(axis=1) == 0) | (own.mean(axis=1) < FEW_READS)
-    return Features(samples[0].id_kind.node_kind, measure, values, values > 0, stepwise)
+def _genes(analysed: Sequence[Analysed], reads: pd.Series) -> Features:
+    ids, first = all_ids(each.sample for each in analysed), analysed[0].sample
+    measure = "presence" if first.unit is Unit.PRESENCE else "per_million"
+    measure = "copies_per_genome" if all(each.has_scale for each in analysed) else measure
+    cells, names = np.empty((len(analysed), len(ids))), []
+    for row, each in zip(cells, analysed, strict=True):
+        own = each.sample.values
+        by_measure = {"presence": np.sign(own), "per_million": own / own.sum() * 1e6}
+        row[:] = laid_out(each.sample, ids, by_measure.get(measure, each.copies))
+        names.append(each.sample.name)
+    labels = pd.Index(ids, name="id"), pd.Index(names, name="sample")
+    values = pd.DataFrame(cells.T, *labels, copy=False)
+    present = values > 0
+    stepwise = ~present.all(axis=1) | (reads.reindex(values.index) < FEW_READS * len(names))
+    return Features(first.id_kind.node_kind, measure, values, present, stepwise)
 
 
-def _laid_out(
-    scores: Sequence[Scores], measure: str, ids: pd.Index, samples: pd.Index
+def _scores(
+    analysed: Sequence[Analysed], kind: Kind, measure: str, ids: pd.Index, samples: pd.Index
 ) -> pd.DataFrame:
-    cells = np.zeros((len(scores), len(ids)))
-    for row, found in zip(cells, scores, strict=True):
-        row[found.positions] = found.columns[measure]
-    # Exact results that should be equal differ in their last digits.
-    cells = cells.round(12) if measure == "probability" else cells
-    shown = np.flatnonzero(np.isfinite(cells).all(axis=0) & (cells > 0).any(axis=0))
-    return pd.DataFrame(cells[:, shown].T, ids[shown], samples)
+    """The features that all samples have a figure for, and some sample one above 0."""
+
+    def figures(each: Analysed) -> Floats:
+        cells, found = np.zeros(len(ids)), each.scores(kind)
+        assert found
+        own = found.columns[measure]
+        # Exact results that should be equal differ in their last digits.
+        cells[found.positions] = own.round(12) if measure == "probability" else own
+        return cells
+
+    shown = np.flatnonzero(reduce(np.maximum, map(figures, analysed)) > 0)  # NaN is the maximum
+    cells = np.empty((len(samples), len(shown)))
+    for row, each in zip(cells, analysed, strict=True):
+        row[:] = figures(each)[shown]
+    return pd.DataFrame(cells.T, ids[shown], samples, copy=False)
 
 
-def _catalysed(genes: Features, reference: Reference) -> pd.DataFrame:
+def _catalysed(genes: Features, reference: Reference, reactions: pd.Index) -> pd.DataFrame:
     links = reference.links[ORTHOLOG_REACTIONS if genes.kind is Kind.ORTHOLOG else ENZYME_REACTIONS]
     present = genes.present.loc[metabolic(genes, reference)]
-    own = links[reference.positions(genes.kind, present.index.tolist())]
-    return pd.DataFrame(
-        own.T @ present.to_numpy(float) > 0, reference.ids(Kind.REACTION), present.columns
-    )
+    own = links[reference.positions(genes.kind, present.index.tolist())].astype(bool)
+    own = own[:, reference.positions(Kind.REACTION, reactions.tolist())]
+    return pd.DataFrame(own.T @ present.to_numpy(), reactions, present.columns)

@@ -5,6 +5,7 @@ Rare genes are seen once, twice or three times, so the steps between the smalles
 both factors away.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -22,41 +23,64 @@ _FEWEST_IDS = 200
 """With fewer ids, a sample's smallest values say nothing about what it could detect."""
 
 
-class Reads(NamedTuple):
-    """Samples by ids: whole `counts`, and the `worth` of each read on a scale common to all."""
+class ReadScale(NamedTuple):
+    """What one read adds to a value: `by_sample` of the sample's values, times the gene's factor.
 
-    counts: Floats
-    worth: Floats
+    Attributes:
+        basis: How that is known: `counted`, `recovered` or `estimated`.
+        typical: The median of `by_sample`.
+    """
+
     basis: str
+    by_sample: Callable[[Floats], float]
+    by_gene: Floats | float
+    typical: float
+
+    def reads(self, values: Floats) -> tuple[Floats, Floats]:
+        """A sample's whole counts, and the worth of each read on a scale common to all."""
+        scaled = values / self.by_sample(values)
+        counts = np.maximum((scaled / self.by_gene).round(), values > 0)
+        return counts, scaled * self.typical / np.maximum(counts, 1)
 
 
-def reads_behind(values: Floats, per_read: Floats, *, counted: bool) -> Reads | None:
-    """The reads of samples by ids, or None where the values do not show them.
+def read_scale(values: Floats, per_read: Floats, *, counted: bool) -> ReadScale | None:
+    """The scale that some samples by ids show, if any. It holds for others like them.
 
     `per_read` is what a read is expected to add to each id, up to a factor.
     """
-    found = np.where(values > 0, values, np.nan)
-    smallest = np.nanmin(found, axis=1, keepdims=True)
-    if counted or ((values == values.round()).all() and (smallest == 1).all()):
-        return _reads(values, np.ones_like(smallest), 1.0, "counted")
-    if _on_steps(found / smallest):
-        return _reads(values, smallest, 1.0, "recovered")
+
+    def smallest(own: Floats) -> float:
+        return float(own[own > 0].min())
+
+    def floor(own: Floats) -> float:
+        return _floor((own / per_read)[own > 0])
+
+    def each(by_sample: Callable[[Floats], float]) -> Floats:
+        return np.array([[by_sample(own)] for own in values])
+
+    found, least = np.where(values > 0, values, np.nan), each(smallest)
+    if counted or ((values == values.round()).all() and (least == 1).all()):
+        return ReadScale("counted", lambda _: 1.0, 1.0, 1.0)
+    if _on_steps(found / least):
+        return ReadScale("recovered", smallest, 1.0, float(np.median(least)))
     if np.median((values > 0).sum(axis=1)) < _FEWEST_IDS:
         return None
-    floor = np.array([[_floor(own)] for own in found / per_read])
-    by_sample = _sample_factors(found, floor)
-    by_sample = np.where(np.isnan(by_sample), floor * np.nanmedian(by_sample / floor), by_sample)
-    scaled = found / by_sample
-    rare = scaled[:, (values == 0).any(axis=0)]
-    if _on_steps(rare / np.nanmin(rare, axis=0)):
-        return _reads(values, by_sample, _gene_factors(scaled, per_read), "recovered")
-    return _reads(values, floor, per_read, "estimated")
+    floors = each(floor)
+    step = _sample_step(found, floors)
+    steps_by_floor = float(np.nanmedian(each(step) / floors))
 
+    def step_or_floor(own: Floats) -> float:
+        return known if np.isfinite(known := step(own)) else floor(own) * steps_by_floor
 
-def _reads(values: Floats, by_sample: Floats, by_gene: Floats | float, basis: str) -> Reads:
-    counts = np.maximum((values / by_sample / by_gene).round(), values > 0)
-    common = values / by_sample * np.median(by_sample)
-    return Reads(counts, common / np.maximum(counts, 1), basis)
+    factors, seen = each(step_or_floor), values.any(axis=0)
+    scaled = found[:, seen] / factors
+    rare = scaled[:, np.isnan(scaled).any(axis=0)]
+    if not _on_steps(rare / np.nanmin(rare, axis=0)):
+        return ReadScale("estimated", floor, per_read, float(np.median(floors)))
+    told = _gene_factors(scaled, per_read[seen])
+    by_gene = per_read * np.median(told / per_read[seen])
+    by_gene[seen] = told
+    return ReadScale("recovered", step_or_floor, by_gene, float(np.median(factors)))
 
 
 def _floor(values: Floats) -> float:
@@ -65,7 +89,7 @@ def _floor(values: Floats) -> float:
     Of the values below three times the floor, 30% are below the floor. A fixed quantile would
     lie among single reads in a shallow sample, and among double ones in a deep sample.
     """
-    ordered = np.sort(values[np.isfinite(values)])
+    ordered = np.sort(values)
     at = len(ordered) // 20
     for _ in range(6):
         at = int(_FLOOR_SHARE * ordered.searchsorted(_FLOOR_SPAN * ordered[at]))
@@ -78,18 +102,18 @@ def _on_steps(multiples: Floats) -> bool:
     return len(small) >= 10 and (np.abs(small - small.round()) < _OFF_STEP).mean() > _ON_STEPS
 
 
-def _sample_factors(found: Floats, floor: Floats) -> Floats:
+def _sample_step(found: Floats, floor: Floats) -> Callable[[Floats], float]:
     """The smallest values of a shallow sample are single reads. Divided by them, the same genes'
     values in another sample are multiples of its factor."""
     depth = np.nansum(found, axis=1) / floor[:, 0]
     anchor = found[np.argsort(depth)[len(depth) // 4]]
     singles = anchor <= np.nanquantile(anchor, 0.15)
-    return np.array([[_common_step(own)] for own in found[:, singles] / anchor[singles]])
+    return lambda own: _common_step(own[singles] / anchor[singles])
 
 
 def _common_step(values: Floats) -> float:
     """The largest of the values of which about as many are multiples as of any."""
-    lowest = np.sort(values[np.isfinite(values)])[:100]
+    lowest = np.sort(values[values > 0])[:100]
     if not len(lowest):
         return np.nan
     multiples = lowest / lowest[:, None]
