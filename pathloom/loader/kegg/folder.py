@@ -58,6 +58,7 @@ def read_folder(folder: Path, cache: Path, progress: Progress = silent) -> Refer
     _require_relations(reference, folder)
     snapshot = read_snapshot(cache)
     reference = _with_classes(with_gene_facts(reference, cache), snapshot)
+    reference = _with_definitions(reference, snapshot)
     _report_relations(reference, snapshot)
     _report_nodes(reference)
     return reference
@@ -126,6 +127,27 @@ def _with_classes(reference: Reference, snapshot: Reference) -> Reference:
     return replace(reference, nodes={**reference.nodes, Kind.PATHWAY: pathways.assign(**classes)})
 
 
+def _with_definitions(reference: Reference, snapshot: Reference) -> Reference:
+    """Lists and links hold no definitions. A module with the same KOs has the snapshot's."""
+    modules = reference.nodes[Kind.MODULE]
+    members = reference.link_table(schema.MODULE_ORTHOLOGS).groupby("source")["target"].agg(set)
+    lacking = members.index.intersection(modules.index[modules["definition"].isna()])
+    borrowed = {
+        id_: definition
+        for id_, definition in snapshot.nodes[Kind.MODULE]["definition"].dropna().items()
+        if id_ in lacking
+        and set(find_ids(Kind.ORTHOLOG, definition)) == members.at[id_]
+        and not find_ids(Kind.MODULE, definition)
+    }
+    if not borrowed:
+        return reference
+    log.info(
+        "Took the definitions of %d modules with the same KOs from the snapshot.", len(borrowed)
+    )
+    modules = modules.fillna({"definition": pd.Series(borrowed)})
+    return replace(reference, nodes={**reference.nodes, Kind.MODULE: modules})
+
+
 def _report_relations(reference: Reference, snapshot: Reference) -> None:
     for relation, (what, files) in (_NEEDED | _OPTIONAL).items():
         count, usual = reference.links[relation].nnz, snapshot.links[relation].nnz
@@ -145,7 +167,7 @@ def _report_nodes(reference: Reference) -> None:
         (sideless, "reactions have no compounds", "the flat file `reaction`"),
         (
             nodes[Kind.MODULE]["definition"].isna(),
-            "modules have no definition",
+            "modules have no definition, and so get no estimates",
             "the flat file `module`",
         ),
         (nodes[Kind.MODULE]["category"].isna(), "modules have no class", "ko00002"),

@@ -55,6 +55,16 @@ def test_the_layout_of_replies_changes_nothing(load, replies, save):
     assert load().checksum == plain.checksum
 
 
+def test_a_module_with_the_snapshots_kos_has_its_definition(load, replies, snapshot, caplog):
+    known = snapshot.nodes[Kind.MODULE]["definition"]
+    for module, extra in ("M00005", ""), ("M00015", " K90001"):
+        genes = re.findall(r"K\d{5}", known[module] + extra)
+        replies["link/ko/module"] += "".join(f"md:{module}\tko:{gene}\n" for gene in genes)
+    definitions = load().nodes[Kind.MODULE]["definition"]
+    assert definitions.dropna().to_dict() == {"M00005": known["M00005"]}
+    assert "2 of 3 modules have no definition" in caplog.text
+
+
 def test_a_users_own_tables_are_not_taken_for_names(load, caplog):
     caplog.set_level(logging.INFO)
     others = ("K90001\t12.5\n", "K90001\n", "ko:K90001\tcog:COG1\n", "", b"\0\xff\xfe")
