@@ -41,7 +41,7 @@ def within_samples(keys: Keys, samples: NDArray[np.int32]) -> Keys:
     return apart
 
 
-def has_repeats(keys: Keys) -> bool:
+def has_repeats(keys: Keys | Ints) -> bool:
     """Whether a key is the same as the next."""
     return bool((keys[1:] == keys[:-1]).any())
 

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from scipy.sparse import csc_array, csr_array, vstack
 
 from pathloom.loader.annotations.formats import NOT_A_FUNCTION, Format
+from pathloom.loader.annotations.keys import has_repeats
 from pathloom.loader.ids import ids_in, parse_label
 from pathloom.model.arrays import Flags, Floats, Ints
 from pathloom.model.errors import PathloomError, listing
@@ -20,7 +22,8 @@ from pathloom.model.samples import IdKind, Samples
 logger = logging.getLogger(__name__)
 
 MAX_SAMPLES = 100_000
-_ID_BITS, _TAXON_BITS = 20, 24
+_SAMPLE_BITS, _TAXON_BITS, _ID_BITS = 19, 24, 20
+"""The parts of a key, from its first bit to its last."""
 _EXPECTED = re.compile(rf"{NOT_A_FUNCTION}|[-*]?|na|n/a|nan|none|.*\.(-|n\d+)\W*.*", re.IGNORECASE)
 
 
@@ -128,8 +131,10 @@ class Tally:
             raise PathloomError(f"{self.source} has values too large to add up. Scale them down.")
         names, found = list(self.samples.names), np.array(list(self.ids.names), dtype=np.str_)
         ids, rank = np.unique(found, return_inverse=True)
-        sample, column = keys >> _ID_BITS + _TAXON_BITS, rank[keys & 2**_ID_BITS - 1]
-        taxon = keys >> _ID_BITS & 2**_TAXON_BITS - 1
+        sample = _bits(keys, _ID_BITS + _TAXON_BITS, _SAMPLE_BITS)
+        taxon = _bits(keys, _ID_BITS, _TAXON_BITS)
+        column = rank.astype(np.int32)[_bits(keys, 0, _ID_BITS)]
+        del keys
         taxa = None
         if (part := taxon > 0).any():
             named = {
@@ -142,11 +147,11 @@ class Tally:
                 for heading, (texts, codes) in named.items()
             }
             taxa = pd.DataFrame({**columns, "value": values[part]}, copy=False)
-            del named, taxon, keys
-            cell = sample << _ID_BITS | column
+            del named, taxon
+            cell = sample.astype(np.int64) << _ID_BITS | column
             counted = ~part | ~np.isin(cell, cell[~part])
             cell, values = _sums(cell[counted], values[counted])
-            sample, column = cell >> _ID_BITS, cell & 2**_ID_BITS - 1
+            sample, column = _bits(cell, _ID_BITS, _SAMPLE_BITS), _bits(cell, 0, _ID_BITS)
         matrix = csr_array((values, (sample, column)), shape=(len(names), len(ids)))
         matrix.sort_indices()
         return Samples(
@@ -179,8 +184,9 @@ class Tally:
         )
 
     def _compact(self) -> None:
-        keys, values = _sums(np.concatenate(self._keys), np.concatenate(self._values))
-        self._keys, self._values = [keys], [values]
+        self._keys = [np.concatenate(self._keys)]
+        self._values = [np.concatenate(self._values)]
+        self._keys[0], self._values[0] = _sums(self._keys[0], self._values[0])
 
     def _report_left_out(self) -> None:
         if not self.ids.names:
@@ -194,13 +200,22 @@ class Tally:
                 logger.log(level, message, self.source, self.kind, examples)
 
 
+def _bits(keys: Ints, after: int, count: int) -> NDArray[np.int32]:
+    """`count` bits of each key, which have so many others `after` them."""
+    part = np.right_shift(keys, after, out=np.empty(len(keys), np.int32), casting="unsafe")
+    part &= 2**count - 1
+    return part
+
+
 def _sums(keys: Ints, values: Floats) -> tuple[Ints, Floats]:
     """Add up the values of each key, in their order.
 
     As a product of sparse matrices it takes no sorting, and stays in the processor's cache.
     """
+    if not has_repeats(np.sort(keys)):  # as in most tables, and far quicker to tell
+        return keys, values
     group, groups = pd.factorize(keys >> _ID_BITS, size_hint=1000)
-    ids, each = (keys & 2**_ID_BITS - 1).astype(np.int32), np.arange(len(keys) + 1, dtype=np.int32)
+    ids, each = _bits(keys, 0, _ID_BITS), np.arange(len(keys) + 1, dtype=np.int32)
     by_group = csc_array((values, group.astype(np.int32), each), (len(groups), len(keys))).tocsr()
     by_id = csr_array((np.ones(len(keys)), ids, each), (len(keys), ids.max(initial=0) + 1))
     sums = by_group @ by_id
