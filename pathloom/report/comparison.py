@@ -2,12 +2,10 @@
 
 from functools import partial
 
-import pandas as pd
-
 from pathloom.model.comparison import Comparison
 from pathloom.report.folder import Writer
 from pathloom.report.graphml import write_graphml
-from pathloom.report.tsv import write_tsv
+from pathloom.report.tsv import labelled_parts, write_tsv
 
 COMPARISON_FILES = (
     "comparison.tsv",
@@ -21,16 +19,12 @@ COMPARISON_FILES = (
 
 def comparison_writers(comparison: Comparison) -> dict[str, Writer]:
     """A writer for each of `COMPARISON_FILES`."""
-    values = [
-        table.set_axis(pd.MultiIndex.from_product([[kind], table.index], names=["kind", "id"]))
-        for kind, table in comparison.values.items()
-    ]
     tables = (
         [comparison.table],
         [comparison.chains.table],
         [comparison.depths.samples],
         [comparison.paper.reset_index()],
-        values,
+        labelled_parts(comparison.values, "kind"),
     )
     writers = [*(partial(write_tsv, parts) for parts in tables), partial(write_graphml, comparison)]
     return dict(zip(COMPARISON_FILES, writers, strict=True))

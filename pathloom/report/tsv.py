@@ -1,6 +1,6 @@
 """Tables as tab-separated text that R and spreadsheets read as it was meant."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import BinaryIO
 
 import numpy as np
@@ -27,6 +27,16 @@ def write_tsv(parts: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
             lines = _lines(table.iloc[first : first + height])
             stream.write(_joined(lines, len(lines), "\n")[0].as_buffer())
             stream.write(b"\n")
+
+
+def labelled_parts(tables: Mapping[str, pd.DataFrame], heading: str) -> list[pd.DataFrame]:
+    """Tables as the parts of one, with their names in a first column."""
+    return [
+        table.set_axis(
+            pd.MultiIndex.from_product([[name], table.index], names=[heading, table.index.name])
+        )
+        for name, table in tables.items()
+    ]
 
 
 def _lines(table: pd.DataFrame) -> pa.Array:

@@ -66,7 +66,7 @@ def clustering_of(
     groups = None if options.group is None else units.groups(options.group)
     features = {kind: own.averaged(units) for kind, own in cohort.features.items()}
     distances = functional_distances(
-        features, features[cohort.genes.kind], cohort.results.reference
+        features, features[cohort.genes.kind], cohort.results.reference, cohort.threads
     )
     if taxa is not None:
         newick = Path(tree).expanduser() if tree else None

@@ -39,6 +39,7 @@ class Cohort:
     metadata: pd.DataFrame
     features: Mapping[Kind, Features]
     depths: Depths
+    threads: int
 
     @classmethod
     def of(
@@ -53,7 +54,7 @@ class Cohort:
         metadata, unlabelled = chosen(metadata_table(facts), options)
         if unlabelled:
             log.warning("Left out for missing metadata: %s.", listing(unlabelled, 50))
-        genes = Genes.of(results.reference, results.study.settings)
+        genes, threads = Genes.of(results.reference, results.study.settings), thread_count(threads)
 
         def among(names: pd.Index) -> Iterator[Analysed]:
             return (each for each in results.analysed if each.sample.name in names)
@@ -73,10 +74,10 @@ class Cohort:
             return thinning.copy(each.sample), each.results if serves else {}
 
         analyses = [prepared(genes, _quick(own)) for own in results.options.values()]
-        copies = computed(map(job, among(used.index)), genes, analyses, thread_count(threads))
+        copies = computed(map(job, among(used.index)), genes, analyses, threads)
         analysed = Spool(progress(copies, "Preparing the samples' copies", len(used)))
         features = feature_tables(analysed, thinning.reads, results.reference)
-        return cls(results, used, features, depths)
+        return cls(results, used, features, depths, threads)
 
     @property
     def genes(self) -> Features:

@@ -8,7 +8,7 @@ import pytest
 import statsmodels.formula.api as smf
 from scipy import stats
 from scipy.cluster.hierarchy import linkage
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 from statsmodels.stats.multitest import multipletests
 
 import pathloom
@@ -247,6 +247,8 @@ def test_clusters_follow_scipy_and_recover_the_habitats(results):
     found = pathloom.cluster(results, group="habitat", depth="none", linkage="average", taxa=taxa)
     expected = linkage(pdist(results.reactions.T), "average")
     assert found.arrangements["reaction_probability"].linkage == pytest.approx(expected)
+    jaccard = found.arrangements["reaction_jaccard"].distances
+    assert (squareform(jaccard) == pdist(results.reactions.T > 0, "jaccard")).all()
     assert found.arrangements["unifrac"].distances.iloc[0, -1] == pytest.approx(2 / 3)
     assert found.recovery["adjusted_rand"].tolist() == [1] * 7
     assert found.recovery["p"].max() < 0.02
@@ -258,6 +260,8 @@ def test_users_text_stays_text_and_foreign_files_stay(results, tmp_path):
     network = nx.read_graphml(tmp_path / "chains.graphml")
     assert set(dict(network.nodes(data="higher_in")).values()) == {ODD, "plain"}
     assert f"\t'{ODD}\t" in (tmp_path / "comparison.tsv").read_text()
+    for name, first in ("distances", "distance\tsample"), ("comparison_values", "kind\tid"):
+        assert (tmp_path / f"{name}.tsv").read_text().startswith(f"{first}\tsoil_1\t")
     assert "$\\bad{" in (tmp_path / "dendrograms.svg").read_text()
     (tmp_path / "run.json").unlink()
     with pytest.raises(PathloomError, match="did not write"):
