@@ -2,7 +2,8 @@
 
     python -m benchmarks.queries DATA
 
-DATA holds `cohorts/multihabitat_humann2`. The cohort goes into a temporary database.
+DATA holds `cohorts/multihabitat_humann2`, which goes into a temporary database. It has no taxa, so
+that query runs on a HUMAnN table from `annotators`.
 """
 
 import os
@@ -31,6 +32,7 @@ ARGUMENTS = {
     "source": "C00031",
     "target": "C00078",
 }
+OWN_ARGUMENTS = {"taxa": {"study": "humann", "sample": "C1"}}
 SCANS = ("route", "variable-reactions")
 WARM_UP, REPEATS = 5, 7
 
@@ -54,13 +56,13 @@ def report(what: str, taken: float, target: int) -> None:
 def measure() -> None:
     with connect() as database:
         for name, query in library().items():
-            given = {key: ARGUMENTS[key] for key in query.parameters if key not in query.defaults}
-            run = partial(run_query, database, query.text, query.defaults | given)
+            given = ARGUMENTS | query.defaults | {"study": "cohort"} | OWN_ARGUMENTS.get(name, {})
+            run = partial(run_query, database, query.text, given)
             report(
                 f"{name}, {len(run().rows)} rows", milliseconds(run), 1000 if name in SCANS else 200
             )
     command = [sys.executable, "-m", "pathloom", "query", "uncertain-reactions"]
-    command += ["--param", f"sample={ARGUMENTS['sample']}"]
+    command += ["--param", f"sample={ARGUMENTS['sample']}", "--param", "study=cohort"]
     whole = partial(subprocess.run, command, check=True, capture_output=True)
     report("a whole `pathloom query`", milliseconds(whole), 1000)
 
@@ -74,6 +76,7 @@ def main(data: Path) -> None:
             table, metadata = cohort / "ko_rpk.tsv.gz", cohort / "metadata.tsv"
             pathloom.run(table, metadata=metadata, study="cohort", skip=["intersection"])
             pathloom.compare("cohort", group=ARGUMENTS["column"])
+            pathloom.load_samples(data / "annotators/humann/humann3_ko.tsv", study="humann")
             measure()
         finally:
             local_server().stop()

@@ -1,25 +1,29 @@
 """The commands that compute."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import pathloom
 from pathloom.cli import options as shared
-from pathloom.cli.console import print_frame, progress
+from pathloom.cli.console import print_frame, progress, say
 from pathloom.cli.database import print_login
 from pathloom.cli.options import Files, StudyName, given, with_options
 from pathloom.cli.publish import Baseline, Group
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 app = typer.Typer()
 
 SomeSamples = Annotated[list[str] | None, typer.Option(help="Only this sample. Can be repeated.")]
 
+_SHOWN = 50
 _MEANINGS = {
     "Module": "Modules that differ most (share of cells that carry the whole module)",
     "Pathway": "Pathways that differ most (copies per genome)",
-    "Reaction": "Reactions that differ most (probability)",
+    "Reaction": "Reactions of each habitat's top chain (probability)",
 }
 
 
@@ -99,7 +103,7 @@ def reactions(study: StudyName = None, sample: SomeSamples = None, **options: An
     done = pathloom.reactions(
         study, samples=sample, tables=False, progress=progress, **given(options)
     )
-    print_frame(done.summary("reactions"))
+    _print_summary(done.summary("reactions"))
 
 
 @app.command()
@@ -109,4 +113,10 @@ def abundance(study: StudyName = None, sample: SomeSamples = None, **options: An
     done = pathloom.abundance(
         study, samples=sample, tables=False, progress=progress, **given(options)
     )
-    print_frame(done.summary("abundance"))
+    _print_summary(done.summary("abundance"))
+
+
+def _print_summary(table: "pd.DataFrame") -> None:
+    print_frame(table.tail(_SHOWN))
+    if len(table) > _SHOWN:
+        say(f"These are the last of {len(table):,} samples. `pathloom export samples` gives all.")

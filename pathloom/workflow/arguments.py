@@ -12,15 +12,11 @@ NETWORKS = ("Pathway", "Module", "Chain", "Reaction")
 """The labels of what can be seen as a network of reactions."""
 
 _LABELS = {
-    "a KO or an EC number": ("Ortholog", "Enzyme"),
-    "a reaction": ("Reaction",),
-    "a pathway or module": ("Pathway", "Module"),
-    "a pathway, module, chain or reaction": NETWORKS,
-    "a compound": ("Compound",),
-    "the compound to start from": ("Compound",),
-    "the compound to reach": ("Compound",),
+    "enzyme": ("Ortholog", "Enzyme"),
+    "reaction": ("Reaction",),
+    **dict.fromkeys(("compound", "source", "target"), ("Compound",)),
 }
-"""What an id must be, by the meaning that its parameter declares."""
+"""What an id must be, by the name of its parameter. One called `id` declares that itself."""
 
 _TESTED = ("reaction", "pathway", "module", "ortholog")
 
@@ -59,8 +55,9 @@ def check(database: Database, named: LibraryQuery, arguments: Mapping[str, Any])
     elif arguments.get("value") is not None:
         raise PathloomError("A value needs its column. Add --param column=NAME.")
     for name, meaning in named.parameters.items():
-        if meaning in _LABELS:
-            lookup.label_of(database, study, arguments[name], _LABELS[meaning])
+        declared = [label for label in NETWORKS if label.lower() in meaning]
+        if labels := declared if name == "id" else _LABELS.get(name):
+            lookup.label_of(database, study, arguments[name], labels)
 
 
 def chosen_study(

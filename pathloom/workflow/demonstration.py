@@ -41,7 +41,8 @@ class Demo:
     """The demo's results, a few of them picked out, and where to look at the rest.
 
     Attributes:
-        highlights: By kind, the features whose habitats' means differ most.
+        highlights: By kind, the features whose habitats' means differ most; of reactions, the
+            first of each habitat's top chain.
         check: One reaction of one sample, by the sampler and exactly.
     """
 
@@ -91,10 +92,13 @@ def demo(
     return Demo(results, highlights, _check(results, view), folder.path, database.connection)
 
 
-def _highlights(results: Results, kind: Kind) -> pd.DataFrame:
+def _highlights(results: Findings, kind: Kind) -> pd.DataFrame:
     means = results.wide(kind).T.groupby(results.samples["habitat"], sort=False).mean().T
     gap = (means.iloc[:, 0] - means.iloc[:, 1]).dropna().sort_values(kind="stable")
     shown = gap.index[[*range(-1, -1 - _SHOWN // 2, -1), *range(_SHOWN // 2)]]
+    if kind is Kind.REACTION and results.comparison:  # Hundreds are in one habitat alone.
+        steps = results.comparison.chains.steps.query("rank > 0")
+        shown = pd.Index(steps.groupby("higher_in").head(_SHOWN // 2)["id"])
     return results.reference.nodes[kind].loc[shown, ["name"]].join(means)
 
 

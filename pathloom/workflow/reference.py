@@ -7,7 +7,7 @@ import pandas as pd
 from pathloom.graph.database import Database
 from pathloom.graph.reference import Change, pull_reference, push_reference
 from pathloom.graph.schema import stored_release
-from pathloom.loader.kegg.packages import TERMS
+from pathloom.loader.kegg.packages import state_terms
 from pathloom.loader.kegg.sources import fetch_snapshot, read_reference
 from pathloom.model.progress import Progress, silent
 from pathloom.model.reference import Reference
@@ -58,5 +58,7 @@ def store_reference(database: Database, reference: Reference) -> list[Change]:
     """Write a release to the graph, and say on what terms."""
     changes = push_reference(database, reference)
     if changes:
-        log.info("Loaded KEGG %s. %s", reference.release, TERMS * (reference.source == "snapshot"))
+        log.info("Loaded KEGG %s.", reference.release)
+        if reference.source == "snapshot":
+            state_terms()
     return changes

@@ -8,6 +8,7 @@ import logging
 import subprocess
 import sys
 import zipfile
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,12 +41,15 @@ GENES = Package(
 )
 ALL = (NETWORK, ENTRIES, GENES)
 
-TERMS = (
-    "KEGG is copyright Kanehisa Laboratories: free for academic use, licensed otherwise "
-    "(https://www.kegg.jp/kegg/legal.html). This snapshot comes from the packages "
-    + ", ".join(f"{package.name} {package.version}" for package in ALL)
-    + "."
-)
+
+@cache
+def state_terms() -> None:
+    """Say on what terms the snapshot comes, once."""
+    log.info(
+        "KEGG is copyright Kanehisa Laboratories: free for academic use, licensed otherwise "
+        "(https://www.kegg.jp/kegg/legal.html). This snapshot comes from the packages %s.",
+        ", ".join(f"{package.name} {package.version}" for package in ALL),
+    )
 
 
 def contents(package: Package, folder: Path) -> zipfile.Path:

@@ -1,7 +1,6 @@
 """The default reference: KEGG 113, assembled from data files in three published packages."""
 
 import json
-import logging
 import zipfile
 from collections import Counter
 from contextlib import suppress
@@ -15,8 +14,6 @@ from pathloom.loader.kegg.genes import with_gene_facts
 from pathloom.loader.kegg.stored import restore, store
 from pathloom.model.errors import PathloomError
 from pathloom.model.reference import Kind, Reference
-
-log = logging.getLogger(__name__)
 
 _SBML = "{http://www.sbml.org/sbml/level3/version1/core}"
 _LINK_COLUMNS = {
@@ -35,7 +32,7 @@ def read_snapshot(cache: Path) -> Reference:
     copy = cache / "snapshot.npz"
     reference = restore(copy)
     if reference is None:
-        log.info(packages.TERMS)
+        packages.state_terms()
         reference = _assemble(cache)
         with suppress(PathloomError):  # a read-only cache is only slower
             store(reference, copy)

@@ -50,12 +50,13 @@ def test_every_module_parses_and_every_pathway_has_a_class(reference):
 
 def test_a_fresh_assembly_states_the_terms_and_equals_its_copy(cache, caplog):
     caplog.set_level(logging.INFO)
+    packages.state_terms.cache_clear()
     (cache / "kegg/snapshot.npz").unlink()
     fresh = read_reference("snapshot", cache)
     for wheel in cache.glob("kegg/*.whl"):
         wheel.unlink()
     copy = read_reference("snapshot", cache)
-    assert caplog.messages == [packages.TERMS]
+    assert ["academic use" in message for message in caplog.messages] == [True]
     assert copy.checksum == fresh.checksum
     for kind in Kind:
         pd.testing.assert_frame_equal(copy.nodes[kind], fresh.nodes[kind])
