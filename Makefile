@@ -17,7 +17,7 @@ lint: .venv/test.installed .venv/lint.installed
 	$(BIN)/lint-imports
 
 faults: .venv/test.installed
-	$(BIN)/pytest tests/faults --all-faults
+	$(BIN)/pytest tests/faults --all-faults --numprocesses 2
 
 bench: .venv/bench.installed
 	$(BIN)/python -m benchmarks.commands $(DATA)

@@ -56,6 +56,8 @@ def _joined(texts: pa.Array, count: int, separator: str) -> pa.Array:
 
 
 def _texts(column: pd.Series) -> pa.Array:
+    if pd.api.types.is_bool_dtype(column):  # R takes `true` for text.
+        return pc.if_else(pa.array(column, from_pandas=True), "TRUE", "FALSE").fill_null("")
     if pd.api.types.is_numeric_dtype(column):
         return pa.array(column, from_pandas=True).cast(pa.string()).fill_null("")
     codes, distinct = pd.factorize(column)

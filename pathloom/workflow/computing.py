@@ -60,7 +60,7 @@ def labelled(view: View, plan: Plan, analysed: Sequence[Analysed], fresh: Counte
     everything = getattr(plan.options.get("abundance"), "all_pathways", False)
     labels = catalogue(view.reference, everything)
     found = Results(view.study, view.reference, view.edits, plan.options, labels, analysed)
-    for note in notes(found):
+    for note in notes(found) if fresh[False] else ():
         log.info("%s", note)
     for caution in cautions(found):
         log.warning("%s", caution)

@@ -58,3 +58,8 @@ def test_a_large_table_is_turned_in_blocks(monkeypatch):
 def test_a_spool_reads_like_a_list(items, in_memory, part):
     spool = Spool(items, in_memory)
     assert (list(spool), spool[part]) == (items, items[part])
+
+
+def test_flags_are_spelled_as_r_reads_them():
+    table = pd.DataFrame({"flag": [True, False], "n": [1, 0]})
+    assert written(table) == [["flag", "n"], ["TRUE", "1"], ["FALSE", "0"]]

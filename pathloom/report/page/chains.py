@@ -18,7 +18,7 @@ from pathloom.report.page.drawing import FAINT, INK, MUTED, WIDTH, Plate, cut, l
 from pathloom.report.page.names import TOP_CHAINS
 from pathloom.report.page.volcano import leading_pair
 
-_NETWORK_CHAINS, _NETWORK_STEPS, _DRAWN_STEPS = 16, 80, 12
+_NETWORK_CHAINS, _NETWORK_STEPS, _DRAWN_STEPS = 9, 80, 12
 _ROW_HEIGHT = 0.4
 
 
@@ -86,14 +86,14 @@ def _network(axes: Axes, chains: Chains, ranks: pd.Index, mark: dict[str, Any]) 
         (_core(chains, rank, _NETWORK_STEPS) for rank in ranks), key=lambda c: -len(c[0])
     )
     sides = [np.sqrt(len(steps)) for steps, _ in cores]
-    room = max(1.25 * np.sqrt(sum((side + 1) ** 2 for side in sides)), 9)
+    room = max(1.1 * np.sqrt(sum((side + 1) ** 2 for side in sides)), 9)
     left = top = bottom = 0.0
     parts, lines = [], []
     for (steps, core), side in zip(cores, sides, strict=True):
         if left + side > room:
             left, top = 0, bottom
         corner = np.array([left, top + 0.6])
-        layout = nx.spring_layout(core, seed=0, scale=side / 2)
+        layout = nx.kamada_kawai_layout(core, scale=side / 2)
         place = {step: corner + side / 2 + xy for step, xy in layout.items()}
         lines += [(place[a], place[b]) for a, b in core.edges]
         x, y = np.array([place[step] for step in steps.index]).T
