@@ -1,6 +1,8 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
+# Tests and benchmarks start many commands, and each would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint faults bench
 
@@ -8,7 +10,7 @@ demo: .venv/base.installed
 	$(BIN)/pathloom demo
 
 test: .venv/test.installed
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/test.installed .venv/lint.installed
 	$(BIN)/ruff check .

@@ -21,7 +21,23 @@ from pathloom.workflow.folders import cache_folder
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# Short-lived servers would spend more on checking and optimising code, and on touching fresh
+# memory, than on their work.
+SHORT_LIVED = (
+    "-XX:TieredStopAtLevel=1 -Xmn256m -XX:+UnlockDiagnosticVMOptions "
+    "-XX:-BytecodeVerificationRemote"
+)
+
 _numbers = count(1)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a server go to one process, so that it is set up once."""
+    for item in items:
+        needed = {"graph", "second_server", "toy_home"}.intersection(item.fixturenames)
+        group = "toy" if "toy_home" in needed else "graph" if needed else item.module.__name__
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,8 +48,7 @@ def own_home(tmp_path_factory):
             patch.delenv(name)
         home = tmp_path_factory.mktemp("home")
         patch.setenv("PATHLOOM_HOME", str(home))
-        # Short-lived servers would spend more on optimising code than on running it.
-        patch.setenv("PATHLOOM_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        patch.setenv("PATHLOOM_JAVA_OPTIONS", SHORT_LIVED)
         yield home
     LocalServer(home, cache_folder()).stop()
 
