@@ -80,8 +80,11 @@ def graph(own_home):
 
     Tests share it: they use studies of their own, and undo any global edit.
     """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PATHLOOM_JAVA_OPTIONS")  # This one lives long enough.
+        connection = LocalServer(own_home, cache_folder()).start()
     pathloom.load_reference()
-    return LocalServer(own_home, cache_folder()).start()
+    return connection
 
 
 @pytest.fixture(scope="session")

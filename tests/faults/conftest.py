@@ -25,8 +25,12 @@ def pytest_addoption(parser):
 
 
 def pytest_generate_tests(metafunc):
+    """Without `--all-faults`, one moment of the phases that hold every kind of write."""
+    every = metafunc.config.getoption("--all-faults", default=False)
+    if marker := metafunc.definition.get_closest_marker("phases"):
+        phases = [name for name in marker.args if every or name in ("replacing", "exporting")]
+        metafunc.parametrize("phase", phases, indirect=True)
     if "moment" in metafunc.fixturenames:
-        every = metafunc.config.getoption("--all-faults", default=False)
         metafunc.parametrize("moment", range(MOMENTS if every else 1))
 
 

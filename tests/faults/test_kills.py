@@ -22,7 +22,7 @@ def run_on(command, moment):
     command.process.send_signal(signal.SIGSTOP)
 
 
-@pytest.mark.parametrize("phase", PHASES, indirect=True)
+@pytest.mark.phases(*PHASES)
 def test_a_killed_command_leaves_all_whole_and_finishes_when_run_again(phase, moment):
     command = phase.held_at(moment)
     run_on(command, moment)
@@ -32,7 +32,7 @@ def test_a_killed_command_leaves_all_whole_and_finishes_when_run_again(phase, mo
     phase.assert_finishes()
 
 
-@pytest.mark.parametrize("phase", IN_GRAPH, indirect=True)
+@pytest.mark.phases(*IN_GRAPH)
 def test_a_killed_server_is_reported_and_recovers_with_all_whole(phase, server, moment):
     pid = server.status().pid
     command = phase.held_at(moment)
@@ -46,7 +46,7 @@ def test_a_killed_server_is_reported_and_recovers_with_all_whole(phase, server, 
     phase.assert_finishes()
 
 
-@pytest.mark.parametrize("phase", PHASES, indirect=True)
+@pytest.mark.phases(*PHASES)
 def test_ctrl_c_ends_a_command_and_leaves_the_server_up(phase, server):
     pid = server.status().pid
     command = phase.held_at(0)
