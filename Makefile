@@ -19,7 +19,7 @@ lint: .venv/test.installed .venv/lint.installed
 	$(BIN)/lint-imports
 
 faults: .venv/test.installed
-	$(BIN)/pytest tests/faults --all-faults --numprocesses 2
+	$(BIN)/pytest tests/faults tests/server --all-faults --numprocesses 2
 
 bench: .venv/bench.installed
 	$(BIN)/python -m benchmarks.commands $(DATA)
@@ -29,5 +29,5 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/%.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.$(if $(filter-out base,$*),[$*])'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.$(if $(filter-out base,$*),[$*])'
 	@touch $@

@@ -13,6 +13,8 @@ import pathloom
 from pathloom.analysis.abundance.genes import Genes
 from pathloom.analysis.simulation.habitats import two_habitats
 from pathloom.cli.app import main
+from pathloom.graph.database import Database
+from pathloom.graph.studies import delete_study, list_studies
 from pathloom.loader.kegg.sources import read_reference
 from pathloom.model.options import StudySettings
 from pathloom.server.local import LocalServer
@@ -31,9 +33,17 @@ SHORT_LIVED = (
 _numbers = count(1)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all-faults", action="store_true", help="every fault, not one of each kind")
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """Tests that share a server go to one process, so that it is set up once."""
+    if not config.getoption("--all-faults"):
+        further = [item for item in items if item.get_closest_marker("all_faults")]
+        config.hook.pytest_deselected(items=further)
+        items[:] = [item for item in items if item not in further]
     for item in items:
         needed = {"graph", "second_server", "toy_home"}.intersection(item.fixturenames)
         group = "toy" if "toy_home" in needed else "graph" if needed else item.module.__name__
@@ -105,9 +115,20 @@ def empty_graph(second_server, monkeypatch):
 
 
 @pytest.fixture
-def study():
-    """A study name that no other test has."""
-    return f"study{next(_numbers)}"
+def study(request):
+    """A study name that no other test has.
+
+    Studies whose names start with it leave the shared graph afterwards, or each later call of
+    `studies` would read them all.
+    """
+    name = f"study{next(_numbers)}"
+    graph = request.getfixturevalue("graph") if "graph" in request.fixturenames else None
+    yield name
+    if graph:
+        with Database(graph) as database:
+            for row in list_studies(database):
+                if row["study"].startswith(name):
+                    delete_study(database, row["study"])
 
 
 class Outcome(NamedTuple):

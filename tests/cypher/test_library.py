@@ -18,7 +18,7 @@ pytest_plugins = ["tests.workbench"]
 
 
 @pytest.fixture(params=["bench", "curated"])
-def either(request):
+def either(request, graph):
     """A study without edits and one with, each with a sample's name."""
     study = request.getfixturevalue(request.param)
     return study, study.results.reactions.columns[0]

@@ -18,15 +18,9 @@ MOMENTS = 20
 collect_ignore_glob = [] if os.name == "posix" else ["test_*.py"]
 
 
-def pytest_addoption(parser):
-    parser.addoption(
-        "--all-faults", action="store_true", help=f"kill at {MOMENTS} moments of each phase"
-    )
-
-
 def pytest_generate_tests(metafunc):
     """Without `--all-faults`, one moment of the phases that hold every kind of write."""
-    every = metafunc.config.getoption("--all-faults", default=False)
+    every = metafunc.config.getoption("--all-faults")
     if marker := metafunc.definition.get_closest_marker("phases"):
         phases = [name for name in marker.args if every or name in ("replacing", "exporting")]
         metafunc.parametrize("phase", phases, indirect=True)

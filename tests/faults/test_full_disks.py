@@ -28,6 +28,7 @@ def test_a_full_output_folder_keeps_its_earlier_files(
     phase.assert_finishes()
 
 
+@pytest.mark.all_faults
 def test_a_full_temporary_folder_is_named(small_disk, tmp_path, launch):
     disk, leave = small_disk
     file = write_table(tmp_path / "ko.tsv", 1, [f"s{i}" for i in range(IN_MEMORY + 8)])
@@ -52,6 +53,7 @@ def small_server(versions, small_disk, monkeypatch):
     server.stop()
 
 
+@pytest.mark.all_faults
 def test_a_full_database_disk_is_named_and_loses_nothing(
     small_server, versions, small_disk, study, tmp_path, cli, launch
 ):

@@ -69,6 +69,7 @@ def test_ctrl_c_does_not_wait_for_a_long_computation(server, versions, study, tm
     assert command.finish(PROMPTLY) == 130, command.output
 
 
+@pytest.mark.all_faults
 def test_ctrl_c_lets_a_starting_server_come_up(server, launch):
     server.stop()
     command = launch("db", "start")

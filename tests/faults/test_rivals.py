@@ -39,7 +39,7 @@ def halves(tmp_path):
     return [write_table(tmp_path / f"{i}.tsv", 1, NAMES[i : i + 8]) for i in (0, 8)]
 
 
-@pytest.mark.parametrize("folders", ["aa", "ab"])
+@pytest.mark.parametrize("folders", ["aa", pytest.param("ab", marks=pytest.mark.all_faults)])
 def test_two_runs_of_the_same_samples_both_finish(
     server, versions, together, study, tmp_path, folders
 ):
@@ -52,6 +52,7 @@ def test_two_runs_of_the_same_samples_both_finish(
         assert not litter_in(tmp_path / name)
 
 
+@pytest.mark.all_faults
 def test_two_runs_add_their_own_samples_to_one_study(
     server, versions, together, halves, study, tmp_path
 ):
@@ -61,6 +62,7 @@ def test_two_runs_add_their_own_samples_to_one_study(
 
 
 @pytest.mark.parametrize("options", [(), ("--no-db",)], ids=["graph", "no-db"])
+@pytest.mark.all_faults
 def test_two_runs_into_one_folder_never_drop_each_others_samples(
     server, together, halves, study, tmp_path, cli, options
 ):
@@ -76,6 +78,7 @@ def test_two_runs_into_one_folder_never_drop_each_others_samples(
     assert not litter_in(out)
 
 
+@pytest.mark.all_faults
 def test_two_runs_of_different_values_under_one_name_never_mix(
     server, versions, together, study, tmp_path
 ):
@@ -99,6 +102,7 @@ def test_runs_on_two_studies_leave_each_other_alone(server, versions, together, 
         assert tables_in(tmp_path / name) == version.tables
 
 
+@pytest.mark.all_faults
 def test_two_first_runs_share_one_new_server_and_reference(
     together, tmp_path, monkeypatch, request
 ):

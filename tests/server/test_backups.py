@@ -144,6 +144,7 @@ def test_an_unusable_backup_changes_nothing(backed_up, tmp_path, cli, spoil, mes
 
 @posix_only
 @pytest.mark.parametrize("action", ["backup", "restore"])
+@pytest.mark.all_faults
 def test_a_killed_backup_or_restore_leaves_the_database_whole(backed_up, tmp_path, action):
     server, file, _ = backed_up
     before, layout = everything(), Layout(server.status().home)
@@ -171,23 +172,33 @@ def test_a_restore_cut_off_between_two_stores_goes_back_to_the_old_one(backed_up
     assert everything() == before
 
 
-def test_restore_asks_and_then_replaces_even_a_broken_store(backed_up, cli, terminal):
+def test_restore_asks_and_then_brings_back_everything(backed_up, cli, terminal):
     server, file, held = backed_up
     before, login = everything(), server.start()
     assert "Add --yes" in cli("db", "restore", file).err
     terminal("n\n")
     assert cli("db", "restore", file).code == 1
     assert everything() == before != held
-    server.stop()
-    shutil.rmtree(server.status().home / "data" / "transactions" / "neo4j")
-    assert "cannot open the graph" in cli("db", "start").err
-    assert not server.status().running
     terminal("y\n")
     assert cli("db", "restore", file).code == 0
     assert server.start() == login
     assert everything() == held
 
 
+@pytest.mark.all_faults
+def test_restore_replaces_even_a_broken_store(backed_up, cli):
+    server, file, held = backed_up
+    login = server.start()
+    server.stop()
+    shutil.rmtree(server.status().home / "data" / "transactions" / "neo4j")
+    assert "cannot open the graph" in cli("db", "start").err
+    assert not server.status().running
+    assert cli("db", "restore", file, "--yes").code == 0
+    assert server.start() == login
+    assert everything() == held
+
+
+@pytest.mark.all_faults
 def test_a_new_home_gets_everything_but_the_password(backed_up, new_server, home, monkeypatch):
     server, file, held = backed_up
     server.stop()

@@ -213,6 +213,7 @@ def test_after_a_crash_it_recovers_and_avoids_a_stranger_on_its_port(server, cap
     assert urlsplit(after.browser_url).port == urlsplit(before.browser_url).port
 
 
+@pytest.mark.all_faults
 def test_garbage_at_the_end_of_the_log_costs_nothing_that_was_committed(server, caplog):
     ask(server.start(), "CREATE (n:Logged {value: 9}) RETURN 1")
     status = server.status()
@@ -223,6 +224,7 @@ def test_garbage_at_the_end_of_the_log_costs_nothing_that_was_committed(server, 
     assert "transaction log is damaged" in caplog.text
 
 
+@pytest.mark.all_faults
 def test_a_first_start_recovers_from_being_killed_at_each_stage(new_server, home, filled_cache):
     def kill_a_start_when(reached, *, java_too):
         command = start_command(home, filled_cache)
