@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,6 +20,7 @@ from pathloom.loader.edits import parse_edit
 from pathloom.model.edits import Edit, in_force
 from pathloom.model.errors import PathloomError, listing
 from pathloom.model.progress import Progress, silent
+from pathloom.model.reference import Kind
 from pathloom.model.results import Analysed
 from pathloom.model.study import Study
 from pathloom.model.threads import bounded_map, thread_pool
@@ -64,11 +66,15 @@ def load_results(
         edits = _new_edits(records.values(), own, target.name)
         view = View.of(reference, target, [*own, *edits])
         stored = sample_checksums(database, target.name)
-        outcomes = admit(target.name, _checksums(records, view), stored, replace)
+        checksums, ids = _contents(records, view)
+        outcomes = admit(target.name, checksums, stored, replace)
         order = {name: i for i, name in enumerate(dict.fromkeys([*stored, *outcomes]))}
 
         add_edits(database, reference, edits)
         view.store(database)
+        for kind, own_ids in ids.items():
+            unknown = sorted(own_ids.difference(view.reference.ids(kind).tolist()))
+            add_unknown(database, kind, {id_: id_ for id_ in unknown})
         for path, record in records.items():
             if record["kegg"]["release"] != reference.release:
                 log.warning(
@@ -129,9 +135,12 @@ def _new_edits(records: Iterable[Record], own: Sequence[Edit], study: str) -> li
     ]
 
 
-def _checksums(records: dict[Path, Record], view: View) -> dict[str, str]:
-    """Every sample's checksum. Reading them all first finds a damaged folder in time."""
+def _contents(
+    records: dict[Path, Record], view: View
+) -> tuple[dict[str, str], dict[Kind, set[str]]]:
+    """Every sample's checksum, and all ids. Reading them first finds a damaged folder in time."""
     checksums: dict[str, str] = {}
+    ids = defaultdict[Kind, set[str]](set)
     for path in records:
         for sample, _ in read_archive(path, view.reference):
             if checksums.setdefault(sample.name, sample.fingerprint) != sample.fingerprint:
@@ -139,7 +148,8 @@ def _checksums(records: dict[Path, Record], view: View) -> dict[str, str]:
                     f"{path} and an earlier folder have different samples called {sample.name}. "
                     "Load them into two studies."
                 )
-    return checksums
+            ids[sample.id_kind.node_kind].update(sample.ids.tolist())
+    return checksums, ids
 
 
 def _runs(view: View, record: Record) -> dict[str, dict[str, Any]]:
@@ -164,13 +174,11 @@ def _push(
     job: Job,
 ) -> None:
     (sample, results), study = job, view.study.name
-    copies, kind = copies_per_genome(sample, view.genes), sample.id_kind.node_kind
+    copies = copies_per_genome(sample, view.genes)
     if outcomes[sample.name] == IDENTICAL:
         update_samples(database, study, {sample.name: sample.facts})
         node = None
     else:
-        unknown = sample.ids[view.reference.positions(kind, sample.ids.tolist()) < 0].tolist()
-        add_unknown(database, kind, {id_: id_ for id_ in unknown})
         node = push_sample(database, study, sample, copies, order[sample.name], replace=True)
     node = node or list_samples(database, study, [sample.name])[sample.name]
     new = {
