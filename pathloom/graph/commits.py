@@ -6,8 +6,10 @@ commits. While the difference stays the same, nobody else has changed anything.
 
 import base64
 import re
-from collections import deque
 from collections.abc import Collection
+
+from pathloom import cypher
+from pathloom.graph.database import Database
 
 # Community Edition gives its last commit's number nowhere but in bookmarks. Neo4j's BookmarkFormat
 # packs them as [database's UUID, number], []. One of any other form tells nothing.
@@ -24,19 +26,13 @@ def last_commit(bookmarks: Collection[str]) -> int | None:
     return int.from_bytes(b"".join(packed.groups(b""))) if packed else None
 
 
-class OutsideCommits:
-    """Readings of that difference."""
+def outside_commits(database: Database) -> int | None:
+    """That difference if two readings agree, since a rival's commit can blur either."""
 
-    def __init__(self) -> None:
-        self._readings: deque[int | None] = deque([None, None], maxlen=2)
+    def reading() -> int | None:
+        [own], marks = database.bookmarked(lambda tx: tx.run(cypher.text("read/commits")).value())
+        last = last_commit(marks)
+        return None if last is None else last - own
 
-    def note(self, own: int, bookmarks: Collection[str]) -> None:
-        """Take a reading from a transaction's count and the bookmarks after it."""
-        last = last_commit(bookmarks)
-        self._readings.append(None if last is None else last - own)
-
-    @property
-    def count(self) -> int | None:
-        """The last reading if the one before agrees, since a rival's commit can blur either."""
-        earlier, later = tuple(self._readings)
-        return later if earlier == later else None
+    first = reading()
+    return first if first == reading() else None

@@ -12,7 +12,6 @@ import neo4j
 from neo4j import exceptions
 
 from pathloom import cypher
-from pathloom.graph.commits import OutsideCommits
 from pathloom.model.connection import Connection
 from pathloom.model.errors import PathloomError
 
@@ -38,7 +37,7 @@ class Database:
     """Runs work in transactions that are retried on passing faults. Safe to share among threads."""
 
     def __init__(self, connection: Connection) -> None:
-        self.connection, self.outside_commits = connection, OutsideCommits()
+        self.connection = connection
         with self._explained():
             self._driver = neo4j.GraphDatabase.driver(
                 connection.uri,
@@ -69,11 +68,11 @@ class Database:
 
     def write(self, work: Callable[[Transaction], T]) -> T:
         """Run `work`, which changes data, in one transaction: all of it is kept, or none."""
-        return self._counted(work, lambda _: "write/count_commit")
+        return self._counted(work, lambda _: True)
 
     def on_writer(self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one transaction that may take locks or change the schema, but no data."""
-        return self._counted(work, lambda _: None)
+        return self._counted(work, lambda _: False)
 
     def rows(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         """The rows of one of the package's reading queries."""
@@ -83,27 +82,26 @@ class Database:
         """Run one of the package's writing queries, which may find nothing to change."""
         self._counted(
             lambda tx: tx.run(cypher.text(query, label=label), parameters).consume().counters,
-            lambda counters: "write/count_commit" if counters.contains_updates else None,
+            lambda counters: counters.contains_updates,
         )
 
-    def look_for_outside_commits(self) -> None:
-        """Bring `outside_commits` up to date, as every write does."""
-        for _ in range(2):
-            self._counted(lambda _: None, lambda _: "read/commits")
+    def bookmarked(self, work: Callable[[Transaction], T]) -> tuple[T, frozenset[str]]:
+        """As `on_writer`, with the server's bookmarks after the transaction."""
+        with self.session(write=True) as session:
+            outcome = self._retried(lambda: session.execute_write(work))
+            return outcome, session.last_bookmarks().raw_values
 
-    def _counted(self, work: Callable[[Transaction], T], counter: Callable[[T], str | None]) -> T:
-        """`counter` names the query, if any, that then gives the count of Pathloom's commits."""
+    def _counted(self, work: Callable[[Transaction], T], changed: Callable[[T], bool]) -> T:
+        """A transaction that has `changed` data adds one to the count of Pathloom's commits."""
 
-        def whole(tx: Transaction) -> tuple[T, list[int]]:
+        def whole(tx: Transaction) -> T:
             outcome = work(tx)
-            query = counter(outcome)
-            return outcome, tx.run(cypher.text(query)).value() if query else []
+            if changed(outcome):
+                tx.run(cypher.text("write/count_commit")).consume()
+            return outcome
 
         with self.session(write=True) as session:
-            outcome, counts = self._retried(lambda: session.execute_write(whole))
-            for own in counts:
-                self.outside_commits.note(own, session.last_bookmarks().raw_values)
-        return outcome
+            return self._retried(lambda: session.execute_write(whole))
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[neo4j.Session]:

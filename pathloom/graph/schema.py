@@ -13,6 +13,7 @@ FORMAT_VERSION = 1
 KEYS: Mapping[str, tuple[str, ...]] = {
     **{kind.value: ("id",) for kind in Kind},
     "Reference": ("id",),
+    "CommitCount": ("slot",),
     "Study": ("name",),
     "Sample": ("study", "name"),
     "Run": ("id",),

@@ -6,6 +6,7 @@ from functools import cache, lru_cache, partial
 import pandas as pd
 
 from pathloom.analysis.protocol import Analysis
+from pathloom.graph.commits import outside_commits
 from pathloom.graph.comparisons import stored_comparisons
 from pathloom.graph.database import Database
 from pathloom.graph.samples import list_samples, pull_sample
@@ -62,14 +63,14 @@ def _count(database: Database, reference: Reference, study: Study) -> Counter[st
         return own, Stamps(view(options.curation), own)
 
     pulled = lru_cache(maxsize=1)(partial(pull_sample, database, study.name))
-    database.look_for_outside_commits()
+    outside = outside_commits(database)
     counts, samples, curation = Counter[str](), list_samples(database, study.name), True
     inputs: dict[str, dict[str, str]] = {name: {} for name in samples}
     for name, stored in samples.items():
         for each, stamps in (analysis(*pair) for pair in stored.options.items()):
             curation = each.options.curation
             current = earlier = stored.analysed[each.name]["inputs_checksum"]
-            if not stamps.vouch_for(stored, database.outside_commits.count):
+            if not stamps.vouch_for(stored, outside):
                 current = each.inputs_checksum(view(curation).curated(pulled(name)))
             inputs[name][each.name] = current
             counts[each.name] += 1

@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from datetime import UTC, datetime
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pathloom.graph.commits import outside_commits
 from pathloom.graph.database import Database, Transaction
 from pathloom.graph.results import delete_idle_runs, push_results, read_result, result_summary
 from pathloom.graph.samples import StoredSample, list_samples, push_stamps, read_sample, read_whole
@@ -54,7 +55,7 @@ def analyse_in_graph(
     trip = _RoundTrip(database, view, plan, wanted)
     settled = {} if wanted or load else trip.settled(names)
     with thread_pool(WRITERS) as traffic:
-        others = (name for name in names if name not in settled)
+        others = trip.watched(name for name in names if name not in settled)
         jobs = bounded_map(traffic, partial(trip.pull, load), others, WRITERS)
         done = computed(jobs, view.genes, trip.analyses, plan.threads, plan.scheduler)
         with closing(done):
@@ -106,22 +107,32 @@ class _RoundTrip:
         self._under_way: dict[str, _Pulled] = {}
         self.new_stamps: dict[str, dict[str, str]] = {}
         self.written: list[str] = []
-        database.look_for_outside_commits()
+        self._outside = outside_commits(database)
+
+    def watched(self, names: Iterable[str]) -> Iterator[str]:
+        """The names, with ever rarer new readings of the outside commits.
+
+        Neo4j itself commits each property name that the first samples bring, which would outdate
+        the stamps of all. A reading holds up the writers.
+        """
+        for number, name in enumerate(names, start=1):
+            if number >= 16 and number.bit_count() == 1:
+                self._outside = outside_commits(self._database) or self._outside
+            yield name
 
     def settled(self, names: Sequence[str]) -> dict[str, Analysed]:
         """The summaries of the samples whose stamps vouch for all their results."""
-        outside = self._database.outside_commits.count
         return {
             name: Analysed(
                 stored.sample(), np.empty(0), {a: result_summary(stored, a) for a in self._stamps}
             )
             for name, stored in list_samples(self._database, self._view.study.name, names).items()
-            if all(stamps.vouch_for(stored, outside) for stamps in self._stamps.values())
+            if all(stamps.vouch_for(stored, self._outside) for stamps in self._stamps.values())
         }
 
     def pull(self, load: Loader | None, name: str) -> Job:
         """The sample, and those of its results that are up to date."""
-        outside = self._database.outside_commits.count
+        outside = self._outside
         if load and (loaded := load(name)):
             self._under_way[name] = _Pulled(loaded[0], outside, list(self._runs))
             return self._view.curated(loaded[1]), {}

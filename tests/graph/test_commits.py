@@ -1,9 +1,10 @@
 import base64
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import pathloom
-from pathloom.graph.commits import last_commit
+from pathloom.graph.commits import last_commit, outside_commits
 from pathloom.workflow.connection import connect
 
 
@@ -30,8 +31,7 @@ def test_only_a_bookmark_of_the_known_form_gives_a_number(bookmarks, expected):
 
 def test_each_outside_commit_counts_and_none_of_pathlooms(graph, study):
     def outside():
-        database.look_for_outside_commits()
-        return database.outside_commits.count
+        return outside_commits(database)
 
     def make(tx):
         tx.run("CREATE (:Study {name: $name})", name=study).consume()
@@ -48,3 +48,16 @@ def test_each_outside_commit_counts_and_none_of_pathlooms(graph, study):
         for query in "CREATE (:Study {name: $name})", "MATCH (s:Study {name: $name}) DELETE s":
             pathloom.query(query, name=study, write=True)
         assert outside() == before + 2
+
+
+def test_no_commit_is_miscounted_among_writers_at_once(graph, study):
+    def write(number):
+        query = "CREATE (:Study {name: $name})"
+        database.write(lambda tx: tx.run(query, name=f"{study}-{number}").consume())
+        database.change("write/delete_study", study=f"{study}-{number}")
+
+    with connect() as database, ThreadPoolExecutor(4) as pool:
+        write(0)
+        before = outside_commits(database)
+        list(pool.map(write, range(80)))
+        assert outside_commits(database) == before is not None
