@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 DATA ?= ../shared/data
 BIN := .venv/bin
 # Tests and benchmarks start many commands, and each would compile the source anew.
@@ -25,7 +25,7 @@ bench: .venv/bench.installed
 	$(BIN)/python -m benchmarks.commands $(DATA)
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Pathloom needs Python 3.11 or later: make PYTHON=python3.12 ...")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14) and "Pathloom needs Python 3.14: make PYTHON=path/to/python3.14 ...")'
 	$(PYTHON) -m venv .venv
 
 .venv/%.installed: pyproject.toml | $(BIN)/python

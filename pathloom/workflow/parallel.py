@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
-import psutil
-
 from pathloom.model.errors import PathloomError
 from pathloom.model.threads import Workers, bounded_map, thread_pool
 
@@ -26,10 +24,7 @@ _CONNECT_SECONDS = 10
 def thread_count(threads: int | None) -> int:
     """The given number, or the CPUs that this process may use."""
     if threads is None:
-        process = psutil.Process()
-        return (
-            len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
-        )
+        return os.process_cpu_count() or 1
     if threads < 1:
         raise PathloomError(f"The option threads must be at least 1, not {threads}.")
     return threads
