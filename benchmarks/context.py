@@ -42,7 +42,7 @@ def auc(probability: Floats, truth: Flags) -> float:
     return float(mannwhitneyu(inside, outside).statistic / (len(inside) * len(outside)))
 
 
-def aucs(organisms: Sequence[Organism], found: Sequence[Floats]) -> "pd.Series[float]":
+def aucs(organisms: Sequence[Organism], found: Sequence[Floats]) -> pd.Series[float]:
     return pd.Series({o.name: auc(p, o.truth) for o, p in zip(organisms, found, strict=True)})
 
 

@@ -46,7 +46,7 @@ def start_up_seconds(reference: Reference) -> float:
     return _mean_seconds(reference, [pd.Series({"K00844": 1.0})] * 3)
 
 
-def pathloom_seconds(genes: Genes, samples: dict[str, Sample]) -> "pd.Series[float]":
+def pathloom_seconds(genes: Genes, samples: dict[str, Sample]) -> pd.Series[float]:
     """CPU seconds by sample, each with its part of the preparation. Compilation is left out."""
     options = AbundanceOptions(intersection=False)
     AbundanceAnalysis(genes, options)(next(iter(samples.values())))
@@ -62,7 +62,7 @@ def pathloom_seconds(genes: Genes, samples: dict[str, Sample]) -> "pd.Series[flo
     return pd.Series(np.diff(times) + (times[0] - start) / len(samples), list(samples))
 
 
-def _mean_seconds(reference: Reference, tables: "Sequence[pd.Series[float]]") -> float:
+def _mean_seconds(reference: Reference, tables: Sequence[pd.Series[float]]) -> float:
     if not shutil.which("glpsol"):
         raise PathloomError("HUMAnN needs glpsol. Install GLPK (glpk-utils on Debian).")
     environment = {**os.environ, "PYTHONPATH": str(_source())}

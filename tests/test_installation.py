@@ -1,5 +1,6 @@
 """The package as users get it: a wheel, away from the checkout."""
 
+import inspect
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 from hatchling.build import build_wheel
 
+import pathloom
 from pathloom.workflow.folders import cache_folder
 
 CHECKOUT = Path(__file__).parents[1]
@@ -64,3 +66,11 @@ def test_help_imports_no_heavy_library():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert {"numpy", "pandas", "neo4j", "numba", "scipy"}.isdisjoint(loaded.stdout.split())
+
+
+def test_every_function_of_the_api_shows_its_signature():
+    # Annotations are evaluated on demand, and those of types imported only for mypy would fail.
+    members = (getattr(pathloom, name) for name in pathloom.__all__)
+    signatures = [inspect.signature(each) for each in members if inspect.isfunction(each)]
+    assert signatures
+    assert all(each.return_annotation is not each.empty for each in signatures)

@@ -1,14 +1,12 @@
 """How kernels are compiled."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
-F = TypeVar("F", bound=Callable[..., Any])
 
-
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile on first use and keep the machine code on disk.
 
     Kernels release the interpreter lock, so threads run them in parallel, and they divide by

@@ -116,7 +116,7 @@ def abundance(study: StudyName = None, sample: SomeSamples = None, **options: An
     _print_summary(done.summary("abundance"))
 
 
-def _print_summary(table: "pd.DataFrame") -> None:
+def _print_summary(table: pd.DataFrame) -> None:
     print_frame(table.tail(_SHOWN))
     if len(table) > _SHOWN:
         say(f"These are the last of {len(table):,} samples. `pathloom export samples` gives all.")

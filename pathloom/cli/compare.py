@@ -100,7 +100,7 @@ def cluster(
     _show(f"How well each distance recovers {group}", found.recovery)
 
 
-def _show(title: str, table: "pd.DataFrame") -> None:
+def _show(title: str, table: pd.DataFrame) -> None:
     if len(table):
         print(f"\n{title}")
         print_frame(table.assign(name=table["name"].str.slice(0, 56)) if "name" in table else table)

@@ -7,15 +7,13 @@ import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pathloom.report.cells import text_cell
 
 if TYPE_CHECKING:
     import pandas as pd
     from rich.console import Console
-
-T = TypeVar("T")
 
 
 class Format(StrEnum):
@@ -45,7 +43,7 @@ def say(message: str, style: str | None = None) -> None:
     )
 
 
-def progress(items: Iterable[T], description: str, total: int) -> Iterable[T]:
+def progress[T](items: Iterable[T], description: str, total: int) -> Iterable[T]:
     """A progress bar on a terminal, and one line in a log."""
     from rich.progress import track
 
@@ -64,7 +62,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Form
         _print_table(columns, list(rows))
 
 
-def print_frame(frame: "pd.DataFrame", form: Format = Format.TABLE) -> None:
+def print_frame(frame: pd.DataFrame, form: Format = Format.TABLE) -> None:
     """Print a DataFrame with its index."""
     flat = frame.reset_index()
     print_rows([str(name) for name in flat], flat.astype(object).to_numpy().tolist(), form)
@@ -106,7 +104,7 @@ def _text(value: Any, floats: str = "{!r}") -> str:
 
 
 @cache
-def _errors() -> "Console":
+def _errors() -> Console:
     from rich.console import Console
 
     return Console(stderr=True)

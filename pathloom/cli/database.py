@@ -80,7 +80,7 @@ def print_login(connection: Connection) -> None:
         )
 
 
-def _server() -> "LocalServer":
+def _server() -> LocalServer:
     from pathloom.workflow.connection import configured_connection, local_server
 
     if configured_connection():

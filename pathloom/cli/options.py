@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -21,7 +21,6 @@ from pathloom.model.options import (
 from pathloom.model.units import Unit
 from pathloom.workflow.options import PAPER_MARKER_SET
 
-Command = TypeVar("Command", bound=Callable[..., None])
 Group = list[inspect.Parameter]
 
 Files = Annotated[
@@ -57,7 +56,7 @@ def group(panel: str, defaults: object, **options: tuple[Any, str]) -> Group:
     return [parameter(name, *declared) for name, declared in options.items()]
 
 
-def with_options(*groups: Group) -> Callable[[Command], Command]:
+def with_options[Command: Callable[..., None]](*groups: Group) -> Callable[[Command], Command]:
     """Give a command these options, which it takes as `**options`."""
 
     def decorate(command: Command) -> Command:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import TracebackType
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import neo4j
 from neo4j import exceptions
@@ -15,7 +15,6 @@ from pathloom import cypher
 from pathloom.model.connection import Connection
 from pathloom.model.errors import PathloomError
 
-T = TypeVar("T")
 Transaction = neo4j.ManagedTransaction
 _CONNECT_SECONDS = 10
 # How long a transaction is tried again. Rival writers finish and clusters elect a new leader, but
@@ -61,16 +60,16 @@ class Database:
     ) -> None:
         self._driver.close()
 
-    def read(self, work: Callable[[Transaction], T]) -> T:
+    def read[T](self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one transaction that cannot write."""
         with self.session(write=False) as session:
             return self._retried(lambda: session.execute_read(work))
 
-    def write(self, work: Callable[[Transaction], T]) -> T:
+    def write[T](self, work: Callable[[Transaction], T]) -> T:
         """Run `work`, which changes data, in one transaction: all of it is kept, or none."""
         return self._counted(work, lambda _: True)
 
-    def on_writer(self, work: Callable[[Transaction], T]) -> T:
+    def on_writer[T](self, work: Callable[[Transaction], T]) -> T:
         """Run `work` in one transaction that may take locks or change the schema, but no data."""
         return self._counted(work, lambda _: False)
 
@@ -85,13 +84,13 @@ class Database:
             lambda counters: counters.contains_updates,
         )
 
-    def bookmarked(self, work: Callable[[Transaction], T]) -> tuple[T, frozenset[str]]:
+    def bookmarked[T](self, work: Callable[[Transaction], T]) -> tuple[T, frozenset[str]]:
         """As `on_writer`, with the server's bookmarks after the transaction."""
         with self.session(write=True) as session:
             outcome = self._retried(lambda: session.execute_write(work))
             return outcome, session.last_bookmarks().raw_values
 
-    def _counted(self, work: Callable[[Transaction], T], changed: Callable[[T], bool]) -> T:
+    def _counted[T](self, work: Callable[[Transaction], T], changed: Callable[[T], bool]) -> T:
         """A transaction that has `changed` data adds one to the count of Pathloom's commits."""
 
         def whole(tx: Transaction) -> T:
@@ -116,7 +115,7 @@ class Database:
         ):
             yield session
 
-    def _retried(self, attempt: Callable[[], T]) -> T:
+    def _retried[T](self, attempt: Callable[[], T]) -> T:
         """The driver's own retries would be as patient with a dead server as with a deadlock."""
         first_failure, pause = None, 0.05
         while True:

@@ -1,7 +1,7 @@
 """Samples and their annotations, into and out of the graph."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,6 @@ from pathloom.model.errors import PathloomError
 from pathloom.model.reference import Kind
 from pathloom.model.samples import OWN_PROPERTIES, IdKind, Plain, Sample, taxon_table
 from pathloom.model.units import Unit
-
-T = TypeVar("T")
 
 _EVERYTHING = "|".join(["ANALYSED", *(has(kind) for kind in Kind if kind is not Kind.COMPOUND)])
 
@@ -89,7 +87,7 @@ def read_samples(tx: Transaction, study: str, names: list[str]) -> dict[str, Sto
     }
 
 
-def read_whole(
+def read_whole[T](
     database: Database, study: str, name: str, work: Callable[[Transaction, StoredSample], T]
 ) -> T:
     """Read under a sample's lock. Without it, a read that meets a commit can miss relationships."""

@@ -24,7 +24,7 @@ def pull_study(database: Database, name: str) -> Study | None:
             stored["min_overlap"],
             dict(zip(stored["length_ids"], stored["lengths"], strict=True)),
             tuple(stored["markers"]),
-            tuple(map(CustomModule, *(stored[key] for key in _MODULE_LISTS))),
+            tuple(map(CustomModule, *(stored[key] for key in _MODULE_LISTS), strict=True)),
         )
         model = Model(stored["model"]) if "model" in stored else None
         return Study(name, settings, stored.get("folder"), stored["simulated"], model)

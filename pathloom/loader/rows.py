@@ -91,7 +91,7 @@ class Rows:
         return _trimmed(with_gaps, np.arange(0, size, 2))
 
 
-def _trimmed(texts: pa.Array, places: "Ints | pa.Array") -> pa.Array:
+def _trimmed(texts: pa.Array, places: Ints | pa.Array) -> pa.Array:
     cells = pc.take(texts, places, boundscheck=False).cast(pa.string())
     cells = pc.ascii_trim(cells, PADDING[:-1])
     is_ascii = np.frombuffer(cells.buffers()[2] or b"", np.uint8).max(initial=0) < 128

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, groupby
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,8 +20,6 @@ from pathloom.loader.rows import PADDING, Rows
 from pathloom.loader.text import BLOCK_CHARACTERS, UnrecognisedFileError, first_bytes, text_blocks
 from pathloom.model.errors import PathloomError
 from pathloom.model.threads import bounded_map, thread_pool
-
-T = TypeVar("T")
 
 HEAD_ROWS = 1000
 _THREADS = 2
@@ -79,7 +77,7 @@ class Table:
         """Rows from line `start` up to a line that begins `stop_at`, less blanks and comments."""
         return self.mapped(lambda rows: rows, start, stop_at)
 
-    def mapped(self, work: Callable[[Rows], T], start: int, stop_at: str | None) -> Iterator[T]:
+    def mapped[T](self, work: Callable[[Rows], T], start: int, stop_at: str | None) -> Iterator[T]:
         """What `work` makes of each block of those rows. It runs on several blocks at once."""
 
         def split(block: tuple[bytes, int]) -> list[T]:

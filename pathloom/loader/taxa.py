@@ -26,7 +26,7 @@ _UNNAMED = re.compile(r"(\w?__)?|NA|unclassified|unassigned|unknown", re.IGNOREC
 
 def read_taxa(
     source: Path | pd.DataFrame, tree: Path | None, samples: Collection[str]
-) -> "tuple[pd.DataFrame, TreeNode]":
+) -> tuple[pd.DataFrame, TreeNode]:
     """The tips of a rooted tree by these samples, and the tree."""
     table = Table(source)
     values, lineages = _read_table(table, samples)
@@ -77,7 +77,7 @@ def _read_table(table: Table, samples: Collection[str]) -> tuple[pd.DataFrame, l
 
 def _from_lineages(
     table: Table, values: pd.DataFrame, lineages: list[str]
-) -> "tuple[pd.DataFrame, TreeNode]":
+) -> tuple[pd.DataFrame, TreeNode]:
     """Every rank is a branch of length 1. A taxon hangs from its last named rank by no length."""
     from skbio import TreeNode
 
@@ -99,7 +99,7 @@ def _from_lineages(
     return values.set_axis(tips).groupby(level=0).sum(), TreeNode(children=[nodes[()]])
 
 
-def _read_newick(path: Path, taxa: pd.Index) -> "TreeNode":
+def _read_newick(path: Path, taxa: pd.Index) -> TreeNode:
     from skbio import TreeNode
     from skbio.io import NewickFormatError
 

@@ -1,15 +1,15 @@
 """Array types, and the checksum of arrays."""
 
 import hashlib
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.int64]
-Flags: TypeAlias = NDArray[np.bool_]
-Texts: TypeAlias = NDArray[np.str_]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type Flags = NDArray[np.bool_]
+type Texts = NDArray[np.str_]
 
 
 def checksum(*parts: NDArray[Any] | object) -> str:

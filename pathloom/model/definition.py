@@ -12,7 +12,7 @@ A part after `-` is optional, and `--` is a step with no known KO.
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NoReturn, TypeAlias
+from typing import NoReturn
 
 from pathloom.model.errors import PathloomError
 
@@ -43,7 +43,7 @@ class Gap:
 class Optional:
     """A part that the module can do without."""
 
-    part: "Node"
+    part: Node
 
     def __str__(self) -> str:
         return f"-{_bracketed(self.part)}"
@@ -53,7 +53,7 @@ class Optional:
 class AnyOf:
     """Alternatives."""
 
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
     def __str__(self) -> str:
         return "(" + ",".join(map(str, self.parts)) + ")"
@@ -63,7 +63,7 @@ class AnyOf:
 class AllOf:
     """Steps in a row, or the subunits of a complex."""
 
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
     is_complex: bool = False
 
     def __str__(self) -> str:
@@ -73,7 +73,7 @@ class AllOf:
         return "".join(signed).removeprefix("+")
 
 
-Node: TypeAlias = Gene | Gap | Optional | AnyOf | AllOf
+type Node = Gene | Gap | Optional | AnyOf | AllOf
 
 
 def step_text(node: Node) -> str:

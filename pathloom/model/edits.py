@@ -69,7 +69,7 @@ class Edit:
             return (self.subject, str(self.object))
         return (self.subject,)
 
-    def overlaps(self, other: "Edit") -> bool:
+    def overlaps(self, other: Edit) -> bool:
         """Whether some sample falls under both."""
         scopes = ((self.study, other.study), (self.sample, other.sample))
         return all(None in pair or pair[0] == pair[1] for pair in scopes)

@@ -4,12 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 from pathloom.model.errors import PathloomError
 
 MAX_BETA = 20
-Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class Model(StrEnum):
@@ -42,7 +41,7 @@ class Step(StrEnum):
     MINPATH = "minpath"
 
 
-def choose(choices: type[Choice], value: str) -> Choice:
+def choose[Choice: StrEnum](choices: type[Choice], value: str) -> Choice:
     """The member with this value, in any letter case."""
     try:
         return choices(value.lower())
@@ -122,7 +121,7 @@ class AbundanceOptions:
         _require("seed", self.seed, 0, 2**63 - 1)
 
 
-AnyOptions: TypeAlias = ReactionOptions | AbundanceOptions
+type AnyOptions = ReactionOptions | AbundanceOptions
 
 
 class CustomModule(NamedTuple):

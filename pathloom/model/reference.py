@@ -118,7 +118,7 @@ class Reference:
         }
         return cls(release, source, typed, matrices)
 
-    def ids(self, kind: Kind) -> "pd.Index[str]":
+    def ids(self, kind: Kind) -> pd.Index[str]:
         """The sorted ids of a kind of node."""
         return self.nodes[kind].index
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from pathloom.model.arrays import Floats, Texts, checksum
 from pathloom.model.reference import Kind
 from pathloom.model.units import Unit
 
-Plain: TypeAlias = str | float | int | bool | None
+type Plain = str | float | int | bool | None
 
 OWN_PROPERTIES = frozenset(
     {"study", "name", "unit", "id_kind", "predicted", "newest_ortholog", "total_reads"}

@@ -6,10 +6,7 @@ from concurrent import futures
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import Any
 
 _AHEAD = 4
 
@@ -45,14 +42,14 @@ class Workers:
             yield _awaited(pending.popleft())
 
 
-def _awaited(future: Future[R]) -> R:
+def _awaited[R](future: Future[R]) -> R:
     """Wake now and then, or a Ctrl-C that reaches another thread would never be seen."""
     while not futures.wait([future], timeout=0.2).done:
         pass
     return future.result()
 
 
-def bounded_map(
+def bounded_map[T, R](
     pool: Executor, function: Callable[[T], R], items: Iterable[T], workers: int
 ) -> Iterator[R]:
     """`Workers.map` on a pool of this many threads."""

@@ -17,7 +17,7 @@ _LEAF_SPACING = 10
 """SciPy puts leaves at 5, 15, 25 and so on."""
 
 
-def dendrogram_figure(clustering: Clustering) -> "Figure":
+def dendrogram_figure(clustering: Clustering) -> Figure:
     """Leaves are marked by group, and named where there is room."""
     from matplotlib import colormaps
     from matplotlib.figure import Figure
@@ -53,7 +53,7 @@ def dendrogram_figure(clustering: Clustering) -> "Figure":
     return figure
 
 
-def draw_tree(axes: "Axes", found: Arrangement) -> list[int]:
+def draw_tree(axes: Axes, found: Arrangement) -> list[int]:
     """Draw one tree, and return the order of its leaves."""
     from matplotlib.collections import LineCollection
 

@@ -38,7 +38,7 @@ class Evaluation:
         }
 
 
-def means(measure: "pd.Series[float]") -> pd.DataFrame:
+def means(measure: pd.Series[float]) -> pd.DataFrame:
     """A measure's means, as metagenomes or pairs by estimators, in their own order."""
     cases, estimators = (measure.index.unique(level) for level in (1, 2))
     table = measure.groupby(level=[1, 2]).mean().unstack()

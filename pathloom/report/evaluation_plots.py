@@ -77,7 +77,7 @@ PLOTS: dict[str, Callable[[Evaluation], Figure]] = {
 }
 
 
-def _curves(axes: Axes, measure: "pd.Series[float]", case: str) -> None:
+def _curves(axes: Axes, measure: pd.Series[float], case: str) -> None:
     own = measure[measure.index.get_level_values(1) == case]
     for name, values in own.groupby(level="estimator", sort=False):
         label, colour = _STYLES[str(name)]

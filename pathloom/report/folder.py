@@ -29,7 +29,7 @@ class OutputFolder:
         """The folder's run.json if Pathloom wrote it, else nothing."""
         try:
             record = json.loads((self.path / RECORD).read_bytes())
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return {}
         return record if isinstance(record, dict) and record.get("tool") == "pathloom" else {}
 

@@ -155,7 +155,7 @@ class Results:
         return scored
 
     @cached_property
-    def _names(self) -> "pd.Index[str]":
+    def _names(self) -> pd.Index[str]:
         return pd.Index([each.sample.name for each in self.analysed], name="sample")
 
     def _long(self, kind: Kind, batch: Sequence[Analysed]) -> pd.DataFrame:

@@ -7,16 +7,14 @@ import threading
 import weakref
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import IO, Any, Generic, TypeVar, overload
+from typing import IO, Any, overload
 
 from pathloom.report.temporary import spilling
-
-T = TypeVar("T")
 
 IN_MEMORY = 400
 
 
-class Spool(Sequence[T], Generic[T]):
+class Spool[T](Sequence[T]):
     """Keeps its first items, and the rest in a temporary file that only it reads."""
 
     def __init__(self, items: Iterable[T], in_memory: int = IN_MEMORY) -> None:

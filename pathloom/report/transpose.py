@@ -14,7 +14,7 @@ _BYTES = np.dtype(np.float64).itemsize
 
 
 def row_blocks(
-    columns: Iterable[Floats], index: "pd.Index[str]", names: "pd.Index[str]"
+    columns: Iterable[Floats], index: pd.Index[str], names: pd.Index[str]
 ) -> Iterator[pd.DataFrame]:
     """The table with these columns, in blocks of rows. A large one waits on disk."""
     height = max(1, _CELLS_PER_BLOCK // len(names))

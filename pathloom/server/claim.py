@@ -20,7 +20,7 @@ class Claim(NamedTuple):
 def read_claim(path: Path) -> Claim | None:
     try:
         return Claim(**json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
+    except FileNotFoundError, ValueError, TypeError:
         return None
 
 

@@ -34,7 +34,7 @@ class Ports(NamedTuple):
 def kept_ports(path: Path) -> Ports | None:
     try:
         return Ports(**json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
+    except FileNotFoundError, ValueError, TypeError:
         return None
 
 

@@ -24,7 +24,7 @@ def has_failed(layout: Layout, ports: Ports) -> bool:
         with closing(HTTPConnection(LOOPBACK, ports.http, timeout=30)) as connection:
             connection.request("POST", f"/db/{DATABASE}/tx/commit", body, headers)
             answer = connection.getresponse().read()
-    except (OSError, HTTPException):
+    except OSError, HTTPException:
         return False
     return any(code in answer for code in (b"DatabaseUnavailable", b"TransactionStartFailed"))
 

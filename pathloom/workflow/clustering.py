@@ -29,7 +29,7 @@ _RECOVERY = ["adjusted_rand", "nearest_neighbour", "r_squared", "pseudo_f", "p"]
 def cluster(
     study: str | Results | None = None,
     *,
-    taxa: "Source | None" = None,
+    taxa: Source | None = None,
     tree: File | None = None,
     out: File | None = None,
     threads: int | None = None,
@@ -57,7 +57,7 @@ def cluster(
 
 
 def clustering_of(
-    cohort: Cohort, options: ClusterOptions, taxa: "Source | None" = None, tree: File | None = None
+    cohort: Cohort, options: ClusterOptions, taxa: Source | None = None, tree: File | None = None
 ) -> Clustering:
     """Compute a clustering, and write nothing."""
     units = Units.of(cohort.metadata, options.replicates)

@@ -49,7 +49,7 @@ def computed(
     analyses: Sequence[Analysis],
     threads: int,
     scheduler: str | None = None,
-) -> Generator[Analysed, None, None]:
+) -> Generator[Analysed]:
     """Each sample with all its results, in order, from local threads or a Dask cluster."""
     yield from spread(partial(_complete, genes, analyses), jobs, threads, scheduler)
 

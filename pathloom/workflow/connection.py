@@ -29,7 +29,7 @@ def configured_connection() -> Connection | None:
     )
 
 
-def connect(progress: Progress = silent) -> "Database":
+def connect(progress: Progress = silent) -> Database:
     """Connect to the configured server, or else to the private one, starting it if need be."""
     from pathloom.graph.database import Database  # The `db` commands do without the driver.
 

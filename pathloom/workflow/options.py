@@ -4,17 +4,16 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from pathloom.model.errors import PathloomError, listing
 
 if TYPE_CHECKING:
     import pandas as pd
 
-File: TypeAlias = str | os.PathLike[str]
-Source: TypeAlias = "File | pd.DataFrame"
-Sources: TypeAlias = "Source | Iterable[Source]"
-Group = TypeVar("Group")
+type File = str | os.PathLike[str]
+type Source = File | pd.DataFrame
+type Sources = Source | Iterable[Source]
 
 PAPER_MARKER_SET = "sharon2011"
 
@@ -28,7 +27,7 @@ class SampleOptions:
         newest_ko: The last KO in the annotator's database.
     """
 
-    metadata: "Source | None" = None
+    metadata: Source | None = None
     unit: str | None = None
     total_reads: File | float | Mapping[str, float] | None = None
     newest_ko: str | None = None
@@ -55,13 +54,13 @@ def check_names(options: Mapping[str, Any], *groups: Any) -> None:
         )
 
 
-def pick(group: type[Group], options: Mapping[str, Any]) -> Group:
+def pick[Group](group: type[Group], options: Mapping[str, Any]) -> Group:
     """The group's own keywords, with its defaults for those that are not given or None."""
     names = {field.name for field in fields(group)}  # type: ignore[arg-type]
     return group(**{name: options[name] for name in names if options.get(name) is not None})
 
 
-def as_sources(sources: Sources) -> "list[Path | pd.DataFrame]":
+def as_sources(sources: Sources) -> list[Path | pd.DataFrame]:
     """One source or several, as a list."""
     import pandas as pd
 
@@ -70,6 +69,6 @@ def as_sources(sources: Sources) -> "list[Path | pd.DataFrame]":
     return [as_source(source) for source in sources]
 
 
-def as_source(source: Source) -> "Path | pd.DataFrame":
+def as_source(source: Source) -> Path | pd.DataFrame:
     """A path as a `Path`, and a DataFrame as it is."""
     return Path(source).expanduser() if isinstance(source, str | os.PathLike) else source

@@ -86,7 +86,7 @@ class _Tally:
             known = np.diff(links.indptr)[present]
             kept = (links @ _flags(reference, Kind.REACTION, likely))[present]
             self.enzymes.append(
-                (sample.name, (known > 0).sum(), (known > 1).sum(), (kept > 1).sum())
+                (sample.name, int((known > 0).sum()), int((known > 1).sum()), int((kept > 1).sum()))
             )
         if scores := analysed.scores(Kind.PATHWAY):
             own = (self._own_genes @ present)[scores.positions]

@@ -7,13 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from pathloom.model.errors import PathloomError
 from pathloom.model.threads import Workers, bounded_map, thread_pool
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 WRITERS = 2
 """Transactions that are open at once. More would only wait for each other's locks."""
@@ -30,7 +27,7 @@ def thread_count(threads: int | None) -> int:
     return threads
 
 
-def spread(
+def spread[T, R](
     function: Callable[[T], R], items: Iterable[T], threads: int, scheduler: str | None
 ) -> Iterator[R]:
     """Map over local threads, or over the workers of a Dask scheduler."""
@@ -75,5 +72,5 @@ def _unpack(packed: bytes) -> Any:
     return pickle.loads(zlib.decompress(packed))
 
 
-def _call(function: Callable[[T], R], item: T) -> R:
+def _call[T, R](function: Callable[[T], R], item: T) -> R:
     return function(item)

@@ -25,7 +25,7 @@ def query(
     write: bool = False,
     progress: Progress = silent,
     **parameters: Any,
-) -> "pd.DataFrame":
+) -> "pd.DataFrame":  # noqa: UP037 (inspect.signature would evaluate it)
     """Run Cypher or a named query, with keywords as its parameters. With neither, list the library.
 
     It only reads unless `write` is set.
@@ -38,7 +38,7 @@ def query(
 
 def query_rows(
     text: str | None, parameters: Mapping[str, Any], *, write: bool, progress: Progress
-) -> "Rows":
+) -> Rows:
     """The same, as plain values."""
     _import_driver_alone()
     from pathloom.graph.queries import Rows, run_query

@@ -22,7 +22,7 @@ def subgraph(
     currency: bool = False,
     enzymes: bool = False,
     progress: Progress = silent,
-) -> "nx.DiGraph[str]":
+) -> "nx.DiGraph[str]":  # noqa: UP037 (inspect.signature would evaluate it)
     """A pathway, module, chain or reaction as a directed graph; with no `id`, a whole sample.
 
     Nodes are KEGG ids with a `label` and a `name`, and edges have the graph's `type`. With a

@@ -78,7 +78,7 @@ class _Subject(NamedTuple):
     options: ReactionOptions
     rng: np.random.Generator
 
-    def ids(self, reactions: Ints) -> "pd.Index[str]":
+    def ids(self, reactions: Ints) -> pd.Index[str]:
         return self.network.reference.ids(Kind.REACTION)[reactions]
 
 
@@ -142,7 +142,7 @@ def sampler_diagnostics(
     replace: bool = False,
     progress: Progress = silent,
     **options: Any,
-) -> "SamplerDiagnostics":
+) -> "SamplerDiagnostics":  # noqa: UP037 (inspect.signature would evaluate it)
     """Run the paper's sampler and see how it mixes. `out` is a picture to write the plots to."""
     from pathloom.report.sampler_plots import SamplerDiagnostics  # matplotlib is slow to import.
 

@@ -142,7 +142,7 @@ def _slope(features: Features, values: Floats, design: Design, test: Test) -> Co
     """The means are those of the upper and lower part of the predictor's range."""
     model, numbers = design.matrix, design.predictor.to_numpy()
     upper, raw = numbers > numbers.mean(), features.values.to_numpy()
-    least = least_p(upper.sum(), (~upper).sum())
+    least = least_p(int(upper.sum()), int((~upper).sum()))
     estimate = linear_term(values, model, np.eye(model.shape[1])[-1], least)
     return {
         "contrast": "slope",

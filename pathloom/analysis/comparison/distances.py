@@ -58,7 +58,7 @@ def _distances(table: pd.DataFrame, metric: str) -> Floats:
     return np.nan_to_num(pdist(np.ascontiguousarray(table.to_numpy().T), metric))  # type: ignore[call-overload, no-any-return]
 
 
-def unifrac(present: pd.DataFrame, tree: "TreeNode") -> Floats:
+def unifrac(present: pd.DataFrame, tree: TreeNode) -> Floats:
     """The share of branch length that leads to only one of two samples. Taxa are rows."""
     from skbio.diversity import beta_diversity
 

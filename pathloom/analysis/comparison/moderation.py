@@ -54,4 +54,6 @@ def _prior_df(log_ratios: Floats, own_df: int) -> float:
     excess = log_ratios.var() - special.polygamma(1, own_df / 2)
     if excess <= special.polygamma(1, MOST_BORROWED_DF / 2):
         return MOST_BORROWED_DF
-    return optimize.brentq(lambda df: special.polygamma(1, df / 2) - excess, 1e-3, MOST_BORROWED_DF)
+    return optimize.brentq(
+        lambda df: float(special.polygamma(1, df / 2) - excess), 1e-3, MOST_BORROWED_DF
+    )

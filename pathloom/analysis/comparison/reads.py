@@ -99,7 +99,8 @@ def _floor(values: Floats) -> float:
 def _on_steps(multiples: Floats) -> bool:
     """Whether the small multiples above the first are whole numbers."""
     small = multiples[(multiples > 1.2) & (multiples < 5.2)]
-    return len(small) >= 10 and (np.abs(small - small.round()) < _OFF_STEP).mean() > _ON_STEPS
+    whole = np.abs(small - small.round()) < _OFF_STEP
+    return len(small) >= 10 and float(whole.mean()) > _ON_STEPS
 
 
 def _sample_step(found: Floats, floor: Floats) -> Callable[[Floats], float]:

@@ -131,4 +131,4 @@ def _row(matrix: csr_array, row: int) -> Ints:
 
 
 def _column(matrix: csr_array, column: int) -> Ints:
-    return matrix[:, [column]].nonzero()[0].astype(np.int64)
+    return np.asarray(matrix[:, [column]].nonzero()[0], np.int64)

@@ -43,10 +43,10 @@ def _mean_overlap(ranking: pd.DataFrame, first: int, last: int) -> pd.DataFrame:
     return _by_estimator(by_m.loc[:, first:last].mean(axis=1))
 
 
-def _by_estimator(values: "pd.Series[float]") -> pd.DataFrame:
+def _by_estimator(values: pd.Series[float]) -> pd.DataFrame:
     """The cases in which every estimator has a figure."""
     return values.unstack("estimator").reindex(columns=ESTIMATORS).dropna()
 
 
-def _is_best(scores: pd.DataFrame, estimator: str) -> "pd.Series[bool]":
+def _is_best(scores: pd.DataFrame, estimator: str) -> pd.Series[bool]:
     return scores[estimator] > scores.drop(columns=estimator).max(axis=1)

@@ -99,7 +99,7 @@ def _ranks(values: Floats, tie_seed: int) -> Ints:
     return np.argsort(np.lexsort((ties, -values)))
 
 
-def _figures(analysis: AbundanceAnalysis, reads: "pd.Series[int]") -> Mapping[str, Floats]:
+def _figures(analysis: AbundanceAnalysis, reads: pd.Series[int]) -> Mapping[str, Floats]:
     found = reads[reads > 0]
     ids, values = found.index.to_numpy(str), np.asarray(found, float)
     sample = Sample(str(reads.name), IdKind.KO, Unit.READS, ids, values)

@@ -86,9 +86,9 @@ def paper_metagenomes(pathways: Pathways, rng: np.random.Generator) -> Simulatio
     )
     reads = pd.DataFrame(0, pathways.length_bp.index, list(METAGENOMES))
     for name, (set_name, top_share, total_reads) in METAGENOMES.items():
-        members = organisms.index.str.startswith(f"{set_name}_")
+        members = organisms.index[organisms.index.str.startswith(f"{set_name}_")]
         organisms[name] = 0.0
-        organisms.loc[members, name] = rng.permutation(population(members.sum(), top_share))
+        organisms.loc[members, name] = rng.permutation(population(len(members), top_share))
         dna = (organisms[name] * organisms["genome_bp"]).to_numpy()
         own_reads = rng.multinomial(total_reads, dna / dna.sum())
         counts = np.zeros(len(reads), np.int64)

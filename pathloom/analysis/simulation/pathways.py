@@ -26,7 +26,7 @@ class Pathways:
     """
 
     table: pd.DataFrame
-    length_bp: "pd.Series[float]"
+    length_bp: pd.Series[float]
 
     @classmethod
     def of(cls, reference: Reference) -> Self:
@@ -48,7 +48,7 @@ class Pathways:
         return cls(maps[["name", "orthologs"]], lengths.rename("length_bp").rename_axis("KO"))
 
     @property
-    def ids(self) -> "pd.Index[str]":
+    def ids(self) -> pd.Index[str]:
         """The pathways' ids."""
         return self.table.index
 

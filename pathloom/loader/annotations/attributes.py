@@ -62,7 +62,7 @@ class Attributes:
     def _beginning(self, letter: str) -> Ints:
         return np.flatnonzero(self._initials == ord(letter))
 
-    def _after(self, found: Ints, length: int) -> "pa.Array | None":
+    def _after(self, found: Ints, length: int) -> pa.Array | None:
         """The values of those attributes whose name ends at this length, within the column."""
         after = self._starts[found] + length
         row = self._ends.searchsorted(after, "right").clip(max=len(self._ends) - 1)

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from enum import IntEnum
 from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
@@ -17,7 +16,7 @@ from pathloom.model.errors import PathloomError, listing
 
 logger = logging.getLogger(__name__)
 
-Opened: TypeAlias = Layout | Biom
+type Opened = Layout | Biom
 
 
 class _Claim(IntEnum):

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from pathloom.model.samples import IdKind
 from pathloom.model.units import Unit
 
-Column: TypeAlias = str | int
+type Column = str | int
 """A position from 0, or a pattern for the `column_key` of a name; earlier alternatives win."""
 
 

@@ -52,7 +52,7 @@ class Genes:
         taxa = self.facts["taxon"][genes] if "taxon" in self.facts else np.zeros_like(genes)
         return Shares(self.id_sets[self.facts["id_set"][genes]], taxa.astype(np.int64))
 
-    def sorted(self) -> "Genes":
+    def sorted(self) -> Genes:
         """The genes in the order of their keys."""
         order = key_order(self.keys)
         facts = {name: column.take(order) for name, column in self.facts.items()}

@@ -3,8 +3,6 @@
 Among ten million genes, two share a hash in about three files of a million.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -14,7 +12,7 @@ from numpy.typing import NDArray
 from pathloom.model.arrays import Flags, Ints
 from pathloom.model.errors import PathloomError
 
-Keys: TypeAlias = NDArray[np.uint64]
+type Keys = NDArray[np.uint64]
 
 MAX_GENE_BYTES = 1024
 _WORD_WEIGHTS = pd.util.hash_array(np.arange(1, MAX_GENE_BYTES // 8 + 2)) | np.uint64(1)

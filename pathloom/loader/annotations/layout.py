@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -17,8 +16,6 @@ from pathloom.loader.rows import Rows, matches, part
 from pathloom.loader.table import Table
 from pathloom.model.errors import PathloomError, listing
 from pathloom.model.samples import IdKind
-
-T = TypeVar("T")
 
 _ENDINGS = re.compile(
     r"([._](gz|tsv|csv|txt|tab|xlsx|gff3?|gtf|sf|quant|emapper|annotations|ko|ec|kofam(scan)?"
@@ -74,7 +71,7 @@ class Layout:
         """The data, refusing rows whose cells cannot be under their headings."""
         return self.mapped(lambda rows: rows)
 
-    def mapped(self, work: Callable[[Rows], T]) -> Iterator[T]:
+    def mapped[T](self, work: Callable[[Rows], T]) -> Iterator[T]:
         """What `work` makes of each block of the data. It runs on several blocks at once."""
         widths = [len(row.cells) for row in self.table.body if row.line >= self.start]
         width = max(len(self.header), Counter(widths).most_common(1)[0][0] if widths else 0)
@@ -83,7 +80,7 @@ class Layout:
         def checked(rows: Rows) -> T:
             if self.header and rows.widths.max() > width:
                 long = rows.where(rows.widths > width)
-                extra = range(width, min(long.widths.max(), width + 20))
+                extra = range(width, min(int(long.widths.max()), width + 20))
                 filled = ~matches(long.column(*extra), "").reshape(len(long), -1)
                 if filled.any():
                     raise self.table.error(

@@ -59,7 +59,7 @@ class Shares:
         """The number of ids of each row."""
         return np.diff(self.matrix.indptr).astype(np.int64)
 
-    def take(self, rows: Ints | Flags) -> "Shares":
+    def take(self, rows: Ints | Flags) -> Shares:
         return Shares(self.matrix[rows], self.taxa[rows])
 
 

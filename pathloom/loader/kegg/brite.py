@@ -3,13 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, TextIO, TypeAlias
+from typing import Any, TextIO
 
 from pathloom.loader.kegg.draft import Draft
 from pathloom.model.errors import PathloomError
 from pathloom.model.reference import Kind
 
-Branch: TypeAlias = tuple[str, ...]
+type Branch = tuple[str, ...]
 
 _JSON_START = re.compile(r'\{\s*"name"\s*:\s*"(?:br08901|ko0000[12])"')
 _TEXT_START = re.compile(r"\+[A-Z]\t(?:Map number|KO|Module)\b")

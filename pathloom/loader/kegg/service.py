@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
+from itertools import batched
 from pathlib import Path
 
 import requests
@@ -64,8 +65,7 @@ def _entry_calls(draft: Draft) -> dict[str, str]:
     ids = [*sorted(draft.ids(Kind.MODULE)), *sorted(draft.ids(Kind.REACTION) - set(draft.sides))]
     maps = sorted({f"ko{pathway[3:]}" for pathway, _ in draft.pairs(schema.PATHWAY_REACTIONS)})
     calls = {f"kgml_{id_}": f"get/{id_}/kgml" for id_ in maps}  # the service gives one at a time
-    for start in range(0, len(ids), _ENTRIES_PER_CALL):
-        batch = ids[start : start + _ENTRIES_PER_CALL]
+    for batch in batched(ids, _ENTRIES_PER_CALL, strict=False):
         calls["_".join(batch)] = "get/" + "+".join(map(_prefixed, batch))
     return calls
 

@@ -41,7 +41,7 @@ def _reactions_of(id_: str, reference: Reference) -> set[str]:
 
 def _core(
     chains: Chains, rank: int, most: int, preferred: Collection[str] = ()
-) -> tuple[pd.DataFrame, "nx.Graph[str]"]:
+) -> tuple[pd.DataFrame, nx.Graph[str]]:
     """Up to `most` connected steps, `preferred` and strong ones first, in the order of a walk."""
     steps = chains.steps[chains.steps["rank"] == rank].set_index("id")
     links = chains.links[chains.links["rank"] == rank]
@@ -171,7 +171,7 @@ def _lines(compounds: object) -> str:
     return cut(first, 39) + (f"\n+ {cut(rest, 37)}" if rest else "")
 
 
-def _arcs(axes: Axes, core: "nx.Graph[str]", order: pd.Index) -> None:
+def _arcs(axes: Axes, core: nx.Graph[str], order: pd.Index) -> None:
     row, turn = {step: at for at, step in enumerate(order)}, np.linspace(0, np.pi, 16)
     arcs = []
     for a, b in core.edges:

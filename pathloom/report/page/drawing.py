@@ -51,7 +51,7 @@ class Plate:
     data: pd.DataFrame
 
     @classmethod
-    def of(cls, name: str, title: str, caption: str, figure: Figure, data: pd.DataFrame) -> "Plate":
+    def of(cls, name: str, title: str, caption: str, figure: Figure, data: pd.DataFrame) -> Plate:
         """Render once, for both the page and the file. The salt keeps ids apart in the page."""
         text = io.StringIO()
         unsigned = dict.fromkeys(["Creator", "Date", "Format", "Type"])
